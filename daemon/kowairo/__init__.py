@@ -1,0 +1,1 @@
+"""Kowairo tells a robot what a person said and how they sounded."""

@@ -1,0 +1,5 @@
+"""`python -m kowairo` is the `kowairo` command."""
+
+from kowairo.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""From blocks of input to utterances: channels, resampling and segmentation."""

@@ -1,0 +1,168 @@
+"""Settings: defaults, then a preset, a TOML file, `KOWAIRO_*` variables and flags."""
+
+import difflib
+import os
+import re
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta
+
+from kowairo import paths
+from kowairo.errors import KowairoError
+from kowairo.events import DEFAULT_ENDPOINT
+from kowairo.files import read_text
+
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
+
+_PREFIX = "KOWAIRO_"
+_Name = Annotated[str, Meta(pattern=r"^\w[\w.-]*$", max_length=64)]
+
+
+class Settings(msgspec.Struct, frozen=True, kw_only=True):
+    """Everything that a user can set. docs/configuration.md describes each field."""
+
+    preset: str | None = None
+    encoding: str = "utf-8"
+
+    input: str = "mic"
+    device: str | None = None
+    channel: Annotated[int, Meta(ge=0)] | None = None
+    pcm_rate: Annotated[int, Meta(ge=4000, le=768_000)] = 16_000
+    pcm_channels: Annotated[int, Meta(ge=1, le=64)] = 1
+
+    detector: str = "silero"
+    vad_threshold: Annotated[float, Meta(ge=0.05, le=0.95)] = 0.5
+    silence_ms: Annotated[int, Meta(ge=200, le=5000)] = 500
+    max_utterance_s: Annotated[float, Meta(ge=2, le=28)] = 20.0
+    gate_db: Annotated[float, Meta(ge=0, le=40)] = 8.0
+
+    language: Annotated[str, Meta(pattern=r"^[a-z]{2,3}$")] = "ja"
+    recognizer: str = "whisper"
+    whisper_model: str = "base"
+    vosk_model: str | None = None
+    hmm_model: str = "jnas-mono"
+    speaker: str | None = None
+    phrases: str | None = None
+    words: str | None = None
+    model: str = "default"
+
+    source: _Name = "mic"
+    endpoint: str = DEFAULT_ENDPOINT
+    control: str | None = None
+    keys: str | None = None
+
+    partials: bool = True
+    speculate: bool = True
+    threads: Annotated[int, Meta(ge=1, le=64)] = 1
+    max_age_s: Annotated[float, Meta(ge=0.5, le=600)] = 5.0
+    echo_ms: Annotated[int, Meta(ge=0, le=5000)] = 200
+    barge_in: bool = False
+
+    offline: bool = False
+    record: str | None = None
+    record_limit_mb: Annotated[int, Meta(ge=1)] = 500
+
+    def replace(self, **changes: Any) -> "Settings":
+        """A copy with some fields changed, checked like any other settings."""
+        return _validated({**msgspec.structs.asdict(self), **changes})
+
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "vosk": {"recognizer": "vosk", "model": "paper"},
+    "board": {"whisper_model": "tiny", "partials": False, "speculate": False, "max_age_s": 10.0},
+    "respeaker": {"device": "ReSpeaker", "channel": 0, "barge_in": True},
+}
+
+_FIELDS = Settings.__struct_fields__
+_PATHS = ("phrases", "words", "keys", "record", "vosk_model", "hmm_model", "whisper_model", "model")
+
+
+def load_settings(
+    config: str | Path | None = None,
+    flags: Mapping[str, Any] | None = None,
+    environment: Mapping[str, str] | None = None,
+) -> Settings:
+    """Merge the sources of settings. Flags that are None count as not given.
+
+    Without `config` or KOWAIRO_CONFIG, kowairo.toml in the configuration folder is read if it
+    is there.
+    """
+    variables = {
+        name.removeprefix(_PREFIX).lower(): value
+        for name, value in (os.environ if environment is None else environment).items()
+        if name.startswith(_PREFIX) and value
+    }
+    named = variables.pop("config", None)
+    given = {
+        **_known(variables, f"the {_PREFIX}* variables"),
+        **_known({key: value for key, value in (flags or {}).items() if value is not None}, "flags"),
+    }
+    file = Path(config or named or paths.config_dir() / "kowairo.toml")
+    if config or named or file.exists():
+        given = {**_from_file(file, given.get("encoding", "utf-8")), **given}
+    return _validated({**_preset(given.get("preset")), **given})
+
+
+def _from_file(file: Path, encoding: str) -> dict[str, Any]:
+    text = read_text(file, encoding, limit=1 << 20)
+    try:
+        table = tomllib.loads(_forgiven(text))
+    except tomllib.TOMLDecodeError as error:
+        raise KowairoError(f'{file} is not TOML: {error}; write lines like language = "ja"') from error
+    values = _known({key.lower().replace("-", "_"): value for key, value in table.items()}, file)
+    for key in _PATHS:
+        # Paths are relative to the file. A model's value is a name unless something is there.
+        if isinstance(value := values.get(key), str) and value:
+            path = file.parent / Path(value.replace("\\", "/")).expanduser()
+            if not key.endswith("model") or path.exists():
+                values[key] = str(path)
+    return values
+
+
+def _forgiven(text: str) -> str:
+    """TOML as typed in Notepad: wide spaces between values, single backslashes within them."""
+
+    def mend(match: re.Match[str]) -> str:
+        found = match[0]
+        if found[0] == '"':
+            return re.sub(r"\\\\?", r"\\\\", found)
+        return " " if found.isspace() else found
+
+    return re.sub(r'"[^"\n]*"|\'[^\'\n]*\'|#.*|[\u3000\xa0]', mend, text)
+
+
+def _known(values: dict[str, Any], origin: object) -> dict[str, Any]:
+    for key in values.keys() - set(_FIELDS):
+        close = difflib.get_close_matches(key, _FIELDS, 1)
+        remedy = f"did you mean {close[0]!r}?" if close else "see docs/configuration.md"
+        raise KowairoError(f"unknown setting {key!r} in {origin}; {remedy}")
+    return values
+
+
+def _preset(names: object) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for name in re.findall(r"[^\s,]+", str(names or "").lower()):
+        if name not in PRESETS:
+            raise KowairoError(f"unknown preset {name!r}; choose from {', '.join(PRESETS)}")
+        values.update(PRESETS[name])
+    return values
+
+
+def _validated(values: dict[str, Any]) -> Settings:
+    if isinstance(values.get("language"), str):
+        values["language"] = re.split("[-_]", values["language"].lower())[0]  # ja-JP, en_US
+    try:
+        return msgspec.convert(_known(values, "the settings"), Settings, strict=False)
+    except msgspec.ValidationError as error:
+        problem, _, key = str(error).rstrip("`").partition(" - at `$.")
+        raise KowairoError(
+            f"setting {key} cannot be {values.get(key)!r}: {problem.replace('`', '')}; "
+            "see docs/configuration.md"
+        ) from error

@@ -1,0 +1,46 @@
+"""Reading the text files that users type, and writing files that are whole or absent."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from kowairo.errors import KowairoError
+
+TEXT_LIMIT = 256 << 20
+
+
+def read_text(path: Path, encoding: str = "utf-8", limit: int = TEXT_LIMIT) -> str:
+    """The text of a file of at most `limit` bytes, with plain newlines and no byte-order mark."""
+    try:
+        if path.stat().st_size > limit:
+            raise KowairoError(f"{path} is larger than {limit >> 10} KiB; is it the right file?")
+        return path.read_text(encoding).removeprefix("\ufeff")
+    except OSError as error:
+        raise KowairoError(f"cannot read {path}: {error.strerror}; check the path") from error
+    except LookupError as error:
+        raise KowairoError(f"unknown --encoding {encoding!r}; try utf-8 or cp932") from error
+    except UnicodeError as error:
+        raise KowairoError(
+            f"{path} is not {encoding} text; save it as UTF-8 or name its encoding with "
+            "--encoding (Japanese Excel writes cp932, Notepad's 'Unicode' is utf-16)"
+        ) from error
+
+
+@contextmanager
+def atomic_write(path: Path, mode: int = 0o644) -> Iterator[IO[bytes]]:
+    """Open a file that replaces `path` only when the block ends without an error."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    draft = Path(name)
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            yield file
+            file.flush()
+            os.fsync(descriptor)
+        draft.chmod(mode)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

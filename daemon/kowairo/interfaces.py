@@ -1,0 +1,139 @@
+"""What plugins implement, and how the core finds them.
+
+Each kind of plugin is an entry-point group, `kowairo.<kind>`. Audio is mono float32 in -1..1
+at `RATE` unless a docstring says otherwise.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any, Literal, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kowairo.config import Settings
+from kowairo.errors import KowairoError
+
+RATE = 16_000
+FRAME = 512
+"""Samples that a voice detector judges at a time (32 ms)."""
+
+Samples = NDArray[np.float32]
+Kind = Literal[
+    "sources", "detectors", "recognizers", "readers", "synthesizers", "embedders", "models"
+]
+
+
+@dataclass(frozen=True)
+class Block:
+    """A piece of input, as the source delivers it."""
+
+    samples: Samples
+    """Shape (frames, channels), at `rate`."""
+    rate: int
+    captured: float | None = None
+    """`time.monotonic()` at its first sample. Only live sources know it."""
+
+
+class Source(Protocol):
+    """Audio input. `settings.input` names what to read."""
+
+    live: bool
+    """True if it cannot wait. The daemon then sheds work, and opens it again if it fails."""
+
+    def __init__(self, settings: Settings) -> None: ...
+
+    def blocks(self) -> Iterator[Block]:
+        """Block until there is audio, and raise KowairoError if there can be none."""
+
+
+class Detector(Protocol):
+    """Voice activity detection over one stream."""
+
+    def probabilities(self, frames: Samples) -> Samples:
+        """For the stream's next frames, shape (n, FRAME), the n probabilities of speech."""
+
+    def reset(self) -> None:
+        """Begin another stream."""
+
+
+@dataclass(frozen=True)
+class Transcript:
+    """What a recogniser heard in one utterance."""
+
+    text: str
+    confidence: float
+    """From 0 to 1."""
+    speech: bool = True
+    """False if the recogniser can tell that this was no speech at all."""
+    score: Callable[[Sequence[str]], Sequence[float]] | None = None
+    """If the recogniser can tell: the log probability that each text is the whole utterance."""
+
+
+class RecognitionStream(Protocol):
+    """One utterance on its way through a recogniser."""
+
+    def feed(self, samples: Samples) -> None:
+        """Take the next samples. Results must not depend on how the audio was divided."""
+
+    def partial(self) -> str:
+        """The best guess so far."""
+
+    def finish(self) -> Transcript:
+        """The result. The stream is not used again."""
+
+
+class Recognizer(Protocol):
+    """Speech recognition. Its streams may run in different threads at the same time."""
+
+    incremental: bool
+    """True if it works as it is fed, so that `partial` and `finish` cost little."""
+
+    def __init__(self, settings: Settings, lanes: int = 1) -> None:
+        """Load the model, for up to `lanes` streams at a time."""
+
+    def open(self) -> RecognitionStream: ...
+
+
+class Reader(Protocol):
+    """How a language's text is pronounced. Its entry point is named after the language."""
+
+    def reading(self, text: str) -> str:
+        """The text spelled by sound, without punctuation: katakana for Japanese."""
+
+    def phones(self, text: str) -> list[str]:
+        """Its phones, with "pau" where punctuation suggests a pause."""
+
+
+class Synthesizer(Protocol):
+    """A voice that reads the reference."""
+
+    def __init__(self, language: str, voice: str | None = None) -> None: ...
+
+    def synthesize(self, text: str, speed: float = 1.0) -> Samples:
+        """The same samples for the same text every time; none if it has nothing to say."""
+
+
+class Embedder(Protocol):
+    """A neural description of speech."""
+
+    def __init__(self, settings: Settings) -> None: ...
+
+    def embed(self, samples: Samples) -> Samples:
+        """Shape (frames, dimensions)."""
+
+
+@cache
+def plugins(kind: Kind) -> dict[str, EntryPoint]:
+    """The installed plugins of one kind, by name, not yet imported."""
+    return {point.name: point for point in entry_points(group=f"kowairo.{kind}")}
+
+
+def load_plugin(kind: Kind, name: str) -> Any:
+    """Import the class (or, for models, the recipe) that is registered under `name`."""
+    found = plugins(kind)
+    if name not in found:
+        raise KowairoError(f"unknown {kind[:-1]} {name!r}; choose from {', '.join(sorted(found))}")
+    return found[name].load()

@@ -1,0 +1,28 @@
+"""Numba, set up to work from a read-only install."""
+
+import os
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+from kowairo.paths import cache_dir
+
+os.environ.setdefault("NUMBA_CACHE_DIR", str(cache_dir() / "numba"))
+
+import numba
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+# All of fastmath but the assumption that nothing is infinite: searches start from infinity.
+_OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "error_model": "numpy",
+    "fastmath": {"nsz", "arcp", "contract", "afn", "reassoc"},
+}
+
+
+def kernel(function: _Function) -> _Function:
+    """Compile `function` on first use, and cache it if any cache folder can be written."""
+    try:
+        return cast(_Function, numba.njit(cache=True, **_OPTIONS)(function))
+    except RuntimeError:
+        return cast(_Function, numba.njit(**_OPTIONS)(function))

@@ -1,0 +1,39 @@
+"""Where files live: systemd's folders under a unit, the XDG folders otherwise."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+_NAME = "kowairo"
+
+
+def _folder(systemd_variable: str, otherwise: Path) -> Path:
+    # Every child of a unit inherits these variables, so one that names another service's
+    # folder (a terminal server's, say) is not ours.
+    given = Path(os.environ.get(systemd_variable, "").split(":")[0])
+    return given if _NAME in given.parts else otherwise
+
+
+def config_dir() -> Path:
+    """Settings."""
+    return _folder("CONFIGURATION_DIRECTORY", platformdirs.user_config_path(_NAME))
+
+
+def data_dir() -> Path:
+    """What cannot be rebuilt offline: models, profiles and keys."""
+    return _folder("STATE_DIRECTORY", platformdirs.user_data_path(_NAME))
+
+
+def cache_dir() -> Path:
+    """What can be rebuilt: compiled kernels and training features."""
+    return _folder("CACHE_DIRECTORY", platformdirs.user_cache_path(_NAME))
+
+
+def runtime_dir() -> Path:
+    """Control sockets.
+
+    Not XDG_RUNTIME_DIR: a user's cron jobs and some SSH logins lack it, and they must find the
+    same socket.
+    """
+    return _folder("RUNTIME_DIRECTORY", platformdirs.user_state_path(_NAME))

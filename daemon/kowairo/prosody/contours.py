@@ -1,0 +1,61 @@
+"""The 32 low-level contours of the INTERSPEECH 2009 set (Suzuki et al., table I)."""
+
+import numpy as np
+
+from kowairo.interfaces import RATE, Samples
+from kowairo.jit import kernel
+from kowairo.prosody import spectrum
+from kowairo.prosody.pitch import HIGHEST_HZ, pitch
+from kowairo.prosody.spectrum import SHIFT, WINDOW
+
+_STATIC = ("energy", "zcr", "voicing", "pitch", *(f"mfcc{n}" for n in range(1, 13)))
+NAMES = (*_STATIC, *(f"delta_{name}" for name in _STATIC))
+"""The columns of `contours`."""
+
+GROUPS: dict[str, list[int]] = {
+    group: [column for column, name in enumerate(NAMES) if group in name]
+    for group in ("energy", "zcr", "voicing", "pitch", "mfcc")
+}
+"""The paper's five feature groups: the columns of each, deltas included."""
+
+_MEL_BANDS = 26
+
+
+def contours(samples: Samples) -> Samples:
+    """The contours of 16 kHz audio every 10 ms, shape (frames, 32), in the order of NAMES.
+
+    Energy is linear RMS, zcr is crossings a sample, voicing is 0..1 and pitch is in Hz.
+    """
+    samples = spectrum.whole_frames(samples)
+    frames = spectrum.windowed(samples)
+    spectra = spectrum.magnitudes(frames)
+    static = np.empty((len(frames), len(_STATIC)), np.float32)
+    _frame_measures(samples, frames, np.fft.irfft(spectra * spectra), static)
+    static[:, 3] = pitch(samples)
+    static[:, 4:] = spectrum.mfcc(spectra, _MEL_BANDS)
+    smoothed = _smoothed(static)
+    return np.hstack([smoothed, spectrum.deltas(smoothed)])
+
+
+def _smoothed(values: Samples) -> Samples:
+    padded = np.concatenate([values[:1], values, values[-1:]])
+    return (padded[:-2] + padded[1:-1] + padded[2:]) / np.float32(3)
+
+
+@kernel
+def _frame_measures(samples: Samples, frames: Samples, correlations: Samples, out: Samples) -> None:
+    for index in range(len(frames)):
+        raw, frame, correlation = samples[index * SHIFT :], frames[index], correlations[index]
+        energy = np.float32(0)
+        for n in range(WINDOW):
+            energy += frame[n] * frame[n]
+        crossings = 0
+        for n in range(1, WINDOW - 1):
+            through_zero = (raw[n] == 0) & (raw[n - 1] * raw[n + 1] < 0)
+            crossings += (raw[n - 1] * raw[n] < 0) | through_zero
+        peak = np.float32(0)
+        for lag in range(RATE // HIGHEST_HZ, len(correlation) // 2):
+            peak = max(peak, abs(correlation[lag]))
+        out[index, 0] = np.sqrt(energy / WINDOW)
+        out[index, 1] = crossings / WINDOW
+        out[index, 2] = peak / correlation[0] if correlation[0] > 0 else 0

@@ -1,0 +1,1 @@
+"""One adapter for each outside engine. The core reaches them through entry points."""

@@ -1,0 +1,59 @@
+"""The reference voice for languages other than Japanese, from eSpeak NG."""
+
+import ctypes
+import os
+
+import espeakng_loader
+import numpy as np
+import soxr
+
+from kowairo.errors import KowairoError
+from kowairo.interfaces import RATE, Samples
+
+# From speak_lib.h.
+_SYNCHRONOUS, _DONT_EXIT, _CHARACTER_POSITION, _UTF8, _RATE_PARAMETER = 2, 0x8000, 1, 1, 1
+_WORDS_A_MINUTE = 175
+_Callback = ctypes.CFUNCTYPE(
+    ctypes.c_int, ctypes.POINTER(ctypes.c_short), ctypes.c_int, ctypes.c_void_p
+)
+_VOICES = {"zh": "cmn", "no": "nb"}
+
+
+class ESpeak:
+    """eSpeak NG's voice for `language`, or the one named `voice`.
+
+    The library carries its oscillators' state from one text to the next and cannot reset it.
+    It is therefore loaded afresh for each text, which takes a few milliseconds and makes a
+    reference independent of what was read before.
+    """
+
+    def __init__(self, language: str, voice: str | None = None) -> None:
+        self._voice = voice or _VOICES.get(language, language)
+        self.synthesize("")
+
+    def synthesize(self, text: str, speed: float = 1.0) -> Samples:
+        chunks: list[bytes] = []
+
+        @_Callback
+        def collect(samples: "ctypes._Pointer[ctypes.c_short]", count: int, _: int) -> int:
+            if count > 0:
+                chunks.append(ctypes.string_at(samples, 2 * count))
+            return 0
+
+        library = ctypes.CDLL(espeakng_loader.get_library_path())
+        try:
+            data = os.fsencode(espeakng_loader.get_data_path())
+            rate = library.espeak_Initialize(_SYNCHRONOUS, 1000, data, _DONT_EXIT)
+            if rate <= 0 or library.espeak_SetVoiceByName(self._voice.encode()):
+                raise KowairoError(f"eSpeak NG has no voice {self._voice!r}; check the language")
+            library.espeak_SetSynthCallback(collect)
+            library.espeak_SetParameter(_RATE_PARAMETER, round(_WORDS_A_MINUTE * speed), 0)
+            library.espeak_ng_SetRandSeed(ctypes.c_long(1))
+            encoded = text.encode()
+            size = ctypes.c_size_t(len(encoded) + 1)
+            library.espeak_Synth(encoded, size, 0, _CHARACTER_POSITION, 0, _UTF8, None, None)
+        finally:
+            library.espeak_Terminate()
+            ctypes.CDLL(None).dlclose(ctypes.c_void_p(library._handle))
+        samples = np.frombuffer(b"".join(chunks), np.int16) / np.float32(32768)
+        return soxr.resample(samples, rate, RATE) if samples.any() else samples[:0]

@@ -1,0 +1,50 @@
+"""Audio files of any common format, decoded by FFmpeg a block at a time."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import av
+import numpy as np
+
+from kowairo.config import Settings
+from kowairo.errors import KowairoError
+from kowairo.interfaces import Block
+
+_FORMATS = "WAV, FLAC, MP3, Ogg, Opus or M4A"
+
+
+class AudioFile:
+    """The first audio stream of the file `settings.input`, in blocks of about a second."""
+
+    live = False
+
+    def __init__(self, settings: Settings) -> None:
+        self._path = Path(settings.input)
+
+    def blocks(self) -> Iterator[Block]:
+        try:
+            # An open file and no protocols: neither its name nor its content can be a URL.
+            with (
+                self._path.open("rb") as file,
+                av.open(file, "r", options={"protocol_whitelist": "none"}) as container,
+            ):
+                if not container.streams.audio:
+                    raise KowairoError(f"{self._path} has no sound; give a {_FORMATS} file")
+                stream = container.streams.audio[0]
+                floats = av.AudioResampler("flt", frame_size=stream.rate)
+                for decoded in container.decode(stream):
+                    yield from map(_block, floats.resample(decoded))
+                yield from map(_block, floats.resample(None))
+        except (av.FFmpegError, ValueError) as error:
+            raise KowairoError(
+                f"cannot decode {self._path}: it is damaged or not audio; give a {_FORMATS} file"
+            ) from error
+        except OSError as error:
+            raise KowairoError(
+                f"cannot read {self._path}: {error.strerror}; check the path"
+            ) from error
+
+
+def _block(frame: av.AudioFrame) -> Block:
+    samples = np.asarray(frame.to_ndarray(), np.float32)
+    return Block(samples.reshape(frame.samples, -1), frame.sample_rate)

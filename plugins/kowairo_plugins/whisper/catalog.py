@@ -1,0 +1,51 @@
+"""OpenAI's official Whisper weights, pinned."""
+
+from pathlib import Path
+
+from kowairo.models.recipe import Download, Recipe
+
+_TOKENIZER = "27fc476bfe7f17299480be2273fc0608e4d5a99aba2ab5dec5374b4482d1a566"
+
+
+def _build(source: Path, target: Path) -> None:
+    from kowairo_plugins.whisper.convert import convert
+
+    convert(source, target)
+
+
+def _recipe(size: str, megabytes: int, commit: str, weights: str, generation: str) -> Recipe:
+    origin = f"https://huggingface.co/openai/whisper-{size}/resolve/{commit}"
+    hashes = {
+        "generation_config.json": generation,
+        "tokenizer.json": _TOKENIZER,
+        "model.safetensors": weights,
+    }
+    return Recipe(
+        f"Whisper {size}, 99 languages ({megabytes} MB download)",
+        tuple(Download(f"{origin}/{name}", f"sha256:{value}") for name, value in hashes.items()),
+        _build,
+        marker="encoder/model.bin",
+    )
+
+
+TINY = _recipe(
+    "tiny",
+    151,
+    "169d4a4341b33bc18d8881c4b69c2e104e1cc0af",
+    "7ebd0e69e78190ffe1438491fa05cc1f5c1aa3a4c4db3bc1723adbb551ea2395",
+    "a5d5325911f16e74001a72fa13d6e208eee51548f994646de1f4b4cc8b35b512",
+)
+BASE = _recipe(
+    "base",
+    290,
+    "e37978b90ca9030d5170a5c07aadb050351a65bb",
+    "07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b",
+    "444b3f636d2fff89dd9ecf549e2a085b61f7ff0fa0246d4628bac6a3b8cc9ba4",
+)
+SMALL = _recipe(
+    "small",
+    967,
+    "973afd24965f72e36ca33b3055d56a652f456b4d",
+    "1d7734884874f1a1513ed9aa760a4f8e97aaa02fd6d93a3a85d27b2ae9ca596b",
+    "71565b8ef50d0bf7a1193ed4bbed195b94e70c18894d81bba2f1233dcec3ab53",
+)

@@ -1,0 +1,102 @@
+"""The official safetensors to CTranslate2 int8, with NumPy alone."""
+
+import json
+import shutil
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from ctranslate2.specs import WhisperSpec
+from safetensors import safe_open
+from tokenizers import Tokenizer
+
+from kowairo.interfaces import Samples
+
+EMBEDDING_BLOCKS = 3
+"""The encoder blocks behind the speech embedding. Early blocks cross languages best."""
+
+_HEAD = 64  # dimensions of an attention head, in every size of Whisper
+
+
+class Weights:
+    """A checkpoint's tensors. Each access is a new array, since quantising overwrites it."""
+
+    def __init__(self, file: Path) -> None:
+        self._file = safe_open(file, "numpy")
+        self.heads = len(self["encoder.conv1.bias"]) // _HEAD
+        names = self._file.keys()
+        self.blocks = sum("encoder.layers" in name and "fc1.bias" in name for name in names)
+
+    def __getitem__(self, name: str) -> Samples:
+        return self._file.get_tensor(f"model.{name}").astype(np.float32)
+
+
+def convert(source: Path, target: Path) -> None:
+    """Write the recogniser into `target`, and the embedder into its `encoder` folder."""
+    weights = Weights(source / "model.safetensors")
+    generation = json.loads((source / "generation_config.json").read_text("utf-8"))
+    tokenizer = Tokenizer.from_file(str(source / "tokenizer.json"))
+
+    spec = _spec(weights, weights.blocks, weights.blocks, slice(None))
+    spec.config.suppress_ids = generation["suppress_tokens"]
+    spec.config.suppress_ids_begin = generation["begin_suppress_tokens"]
+    spec.config.lang_ids = sorted(generation["lang_to_id"].values())
+    spec.config.alignment_heads = generation["alignment_heads"]
+    _save(spec, [tokenizer.id_to_token(n) for n in range(spec.get_vocabulary_size())], target)
+    shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
+    write_encoder(weights, EMBEDDING_BLOCKS, target / "encoder")
+
+
+def write_encoder(weights: Weights, blocks: int, target: Path) -> None:
+    """Write a model that only encodes: the first blocks, and the least decoder that loads."""
+    tokens = ["<|endoftext|>", "<|startoftranscript|>", "<|notimestamps|>"]
+    spec = _spec(weights, blocks, 1, slice(len(tokens)))
+    norm = spec.encoder.layer_norm  # its scale and shift were learned for the last block
+    norm.gamma, norm.beta = np.ones_like(norm.gamma), np.zeros_like(norm.beta)
+    target.mkdir()
+    _save(spec, tokens, target)
+
+
+def _spec(weights: Weights, encoder_blocks: int, decoder_blocks: int, tokens: slice) -> Any:
+    spec = WhisperSpec(encoder_blocks, weights.heads, decoder_blocks, weights.heads)
+    _linear(spec.encoder.conv1, weights, "encoder.conv1")
+    _linear(spec.encoder.conv2, weights, "encoder.conv2")
+    spec.decoder.embeddings.weight = weights["decoder.embed_tokens.weight"][tokens]
+    spec.decoder.projection.weight = weights["decoder.embed_tokens.weight"][tokens]
+    for side, name in ((spec.encoder, "encoder"), (spec.decoder, "decoder")):
+        side.position_encodings.encodings = weights[f"{name}.embed_positions.weight"]
+        _norm(side.layer_norm, weights, f"{name}.layer_norm")
+        for number, layer in enumerate(side.layer):
+            block = f"{name}.layers.{number}"
+            _attention(layer.self_attention, weights, f"{block}.self_attn", ("qkv",))
+            if name == "decoder":
+                _attention(layer.attention, weights, f"{block}.encoder_attn", ("q", "kv"))
+            _norm(layer.ffn.layer_norm, weights, f"{block}.final_layer_norm")
+            _linear(layer.ffn.linear_0, weights, f"{block}.fc1")
+            _linear(layer.ffn.linear_1, weights, f"{block}.fc2")
+    return spec
+
+
+def _attention(spec: Any, weights: Weights, name: str, fused: tuple[str, ...]) -> None:
+    _norm(spec.layer_norm, weights, f"{name}_layer_norm")
+    biases = {part: weights[f"{name}.{part}_proj.bias"] for part in "qv"}
+    biases["k"] = np.zeros_like(biases["q"])
+    for linear, parts in zip(spec.linear, fused, strict=False):
+        linear.weight = np.concatenate([weights[f"{name}.{part}_proj.weight"] for part in parts])
+        linear.bias = np.concatenate([biases[part] for part in parts])
+    _linear(spec.linear[-1], weights, f"{name}.out_proj")
+
+
+def _linear(spec: Any, weights: Weights, name: str) -> None:
+    spec.weight, spec.bias = weights[f"{name}.weight"], weights[f"{name}.bias"]
+
+
+def _norm(spec: Any, weights: Weights, name: str) -> None:
+    spec.gamma, spec.beta = weights[f"{name}.weight"], weights[f"{name}.bias"]
+
+
+def _save(spec: Any, tokens: list[str], target: Path) -> None:
+    spec.register_vocabulary(tokens)
+    spec.validate()
+    spec.optimize(quantization="int8")
+    spec.save(str(target))
