@@ -102,7 +102,9 @@ def load_settings(
     named = variables.pop("config", None)
     given = {
         **_known(variables, f"the {_PREFIX}* variables"),
-        **_known({key: value for key, value in (flags or {}).items() if value is not None}, "flags"),
+        **_known(
+            {key: value for key, value in (flags or {}).items() if value is not None}, "flags"
+        ),
     }
     file = Path(config or named or paths.config_dir() / "kowairo.toml")
     if config or named or file.exists():
@@ -115,7 +117,9 @@ def _from_file(file: Path, encoding: str) -> dict[str, Any]:
     try:
         table = tomllib.loads(_forgiven(text))
     except tomllib.TOMLDecodeError as error:
-        raise KowairoError(f'{file} is not TOML: {error}; write lines like language = "ja"') from error
+        raise KowairoError(
+            f'{file} is not TOML: {error}; write lines like language = "ja"'
+        ) from error
     values = _known({key.lower().replace("-", "_"): value for key, value in table.items()}, file)
     for key in _PATHS:
         # Paths are relative to the file. A model's value is a name unless something is there.

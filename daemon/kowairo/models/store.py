@@ -2,7 +2,9 @@
 
 import logging
 import shutil
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 from kowairo import paths
 from kowairo.config import Settings
@@ -11,6 +13,7 @@ from kowairo.interfaces import load_plugin, plugins
 from kowairo.models.recipe import Download, Recipe
 
 log = logging.getLogger(__name__)
+_Loaded = TypeVar("_Loaded")
 
 
 class NotInstalled(KowairoError):
@@ -47,10 +50,19 @@ def locate(name: str) -> Path:
 
 def pull_missing(missing: NotInstalled, settings: Settings) -> None:
     """Fetch a model on first use, unless the settings forbid it."""
-    if settings.offline or folder(missing.name).is_dir():
+    if settings.offline:
         raise missing
     log.info("fetching %s; this happens once", missing.name)
     pull(missing.name)
+
+
+def with_models(load: Callable[[], _Loaded], settings: Settings) -> _Loaded:
+    """Call `load`, fetching the models that it finds missing."""
+    while True:
+        try:
+            return load()
+        except NotInstalled as missing:
+            pull_missing(missing, settings)
 
 
 def pull(name: str, source: Path | None = None) -> Path:

@@ -1,0 +1,44 @@
+"""Options that several commands share. Each has the name of the setting that it overrides."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+
+def _group(*options: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
+    def decorate(command: _Command) -> _Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+config = _group(
+    click.option("--config", metavar="FILE", help="Settings in TOML."),
+    click.option("--encoding", metavar="NAME", help="Of text files, such as cp932 [utf-8]."),
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+channel = click.option("--channel", type=int, help="The input channel to hear, from 0.")
+device = _group(
+    click.option("--device", metavar="NAME", help="Part of the microphone's name."), channel
+)
+endpoint = _group(
+    click.option("--endpoint", metavar="EP", help="ZeroMQ address [tcp://127.0.0.1:5570]."),
+    click.option("--keys", metavar="FOLDER", help="CURVE keys, from `kowairo keys`."),
+)
+pipeline = _group(
+    config,
+    click.option("--preset", metavar="NAME", help="vosk, board or respeaker."),
+    click.option("--language", metavar="CODE", help="Such as ja or en [ja]."),
+    click.option("--recognizer", metavar="NAME", help="whisper, vosk, hmm or a plugin [whisper]."),
+    click.option("--whisper-model", metavar="SIZE", help="tiny, base or small [base]."),
+    click.option("--vosk-model", metavar="FOLDER", help="A Vosk model of your own."),
+    click.option("--model", metavar="NAME", help="Emotion model: default, paper or a path."),
+    click.option("--speaker", metavar="NAME", help="An enrolled speaker's profile."),
+    click.option("--phrases", metavar="FILE", help="Commands to spot, one a line."),
+    click.option("--words", metavar="FILE", help="Names and terms, one a line."),
+)

@@ -1,0 +1,1 @@
+"""Japanese readings and the Japanese reference voice, from Open JTalk."""
