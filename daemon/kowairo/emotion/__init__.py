@@ -1,0 +1,1 @@
+"""The estimator, its model file and the shipped models."""

@@ -1,0 +1,72 @@
+"""Support vector regression with an RBF kernel, evaluated in NumPy."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kowairo.interfaces import Samples
+
+LIMIT = 6.0
+"""Deviations at which a feature is cut off: a ratio of contours can be any size."""
+
+
+@dataclass(frozen=True)
+class Space:
+    """Where distances are measured: standardised features, on a basis if there is one."""
+
+    center: Samples
+    scale: Samples
+    basis: Samples | None = None
+    """Shape (features, dimensions)."""
+
+    def place(self, features: Samples) -> Samples:
+        """Shape (n, features) to (n, dimensions)."""
+        standard = np.clip((features - self.center) / self.scale, -LIMIT, LIMIT)
+        return standard if self.basis is None else standard @ self.basis
+
+
+def rbf(first: Samples, second: Samples, gamma: float) -> Samples:
+    """exp(-gamma |a - b|^2) for each row of `first` with each row of `second`."""
+    kernel = first @ second.T
+    kernel *= np.float32(2 * gamma)
+    kernel -= np.float32(gamma) * np.einsum("ij,ij->i", first, first)[:, None]
+    kernel -= np.float32(gamma) * np.einsum("ij,ij->i", second, second)
+    np.clip(kernel, -60, 0, out=kernel)  # below this lie subnormal numbers, which are slow
+    return np.exp(kernel, out=kernel)
+
+
+def error_terms(estimates: Samples) -> Samples:
+    """What the expected error is linear in: shape (n, axes) to (n, 1 + 3 * axes)."""
+    ones = np.ones((len(estimates), 1), np.float32)
+    return np.hstack([ones, estimates, np.abs(estimates), estimates**2])
+
+
+@dataclass(frozen=True)
+class Estimator:
+    """One SVR for each axis. They share their support vectors."""
+
+    space: Space
+    support: NDArray[np.int8]
+    """Shape (vectors, dimensions), in steps. The SVRs were fitted to these rounded values."""
+    step: float
+    gamma: float
+    coefficients: Samples
+    """Shape (vectors, axes)."""
+    intercepts: Samples
+    error_weights: Samples
+    """Of `error_terms`."""
+
+    @cached_property
+    def _vectors(self) -> Samples:
+        return self.support * np.float32(self.step)
+
+    def predict(self, features: Samples) -> Samples:
+        """Shape (n, features) to (n, axes)."""
+        kernel = rbf(self.space.place(features), self._vectors, self.gamma)
+        return kernel @ self.coefficients + self.intercepts
+
+    def expected_error(self, estimates: Samples) -> Samples:
+        """How far from the truth such estimates lay, for speakers held out in training."""
+        return np.maximum(error_terms(estimates) @ self.error_weights, 0)

@@ -1,0 +1,63 @@
+"""What an estimator is fed: a description for the model file, and the arithmetic."""
+
+from typing import Annotated
+
+import msgspec
+import numpy as np
+from msgspec import Meta
+
+from kowairo.audio.levels import level_db
+from kowairo.interfaces import Samples
+from kowairo.prosody import contours, functionals
+from kowairo.prosody.normalization import PAPER_BEST, Method
+
+VERSION = 1
+"""Of the contours, functionals and pooling. Any change to their values needs a new number."""
+PROSODY = [f"{contour}_{name}" for contour in contours.NAMES for name in functionals.NAMES]
+"""The names of the 384 prosodic values."""
+ANY_LANGUAGE = "*"
+
+
+class Voice(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """How the reference is rendered."""
+
+    synthesizer: str
+    name: str | None = None
+    """The synthesiser's own name for a voice, or its file; None for its usual voice."""
+    speed: Annotated[float, Meta(ge=0.5, le=4)] = 1.0
+
+
+class Features(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """Everything that decides an estimator's input. The defaults are the paper's."""
+
+    version: int = VERSION
+    level_db: Annotated[float, Meta(ge=-60, le=0)] | None = None
+    """The RMS level that speech and reference are scaled to; None leaves them as they are."""
+    voices: dict[str, Voice] = msgspec.field(
+        default_factory=lambda: {"ja": Voice("openjtalk"), ANY_LANGUAGE: Voice("espeak")}
+    )
+    """By language."""
+    combination: dict[str, Method] = msgspec.field(default_factory=lambda: dict(PAPER_BEST))
+    embedder: str | None = None
+
+    def __post_init__(self) -> None:
+        for group in self.combination.keys() - contours.GROUPS.keys():
+            raise ValueError(f"there is no feature group {group!r}")
+
+
+def scaled(samples: Samples, level: float | None) -> Samples:
+    """`samples` at an RMS level in dB and with no constant offset, unless `level` is None."""
+    if level is None or not len(samples):
+        return samples
+    samples = samples - samples.mean()
+    return samples * np.float32(10 ** ((level - level_db(samples)) / 20))
+
+
+def pooled(frames: Samples) -> Samples:
+    """An embedder's frames as one vector: each dimension's mean, then its deviation."""
+    return np.concatenate([frames.mean(0), frames.std(0)])
+
+
+def prosody(values: Samples) -> Samples:
+    """The 384 values of contours of shape (frames, 32), in the order of PROSODY."""
+    return np.clip(functionals.functionals(values).ravel(), -1e15, 1e15).astype(np.float32)

@@ -1,0 +1,59 @@
+"""An emotion model: its features, and its estimators with and without a reference."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import msgspec
+import numpy as np
+from msgspec import Meta
+
+from kowairo.emotion.confidence import confidence
+from kowairo.emotion.estimator import Estimator
+from kowairo.emotion.features import Features
+from kowairo.interfaces import Samples
+
+
+class Fitting(msgspec.Struct, frozen=True, kw_only=True):
+    """How the estimators were fitted. Only training reads this."""
+
+    c: Annotated[float, Meta(gt=0, le=1e4)] = 1.0
+    """The SVRs' cost. Like `epsilon`, it is in deviations of the target."""
+    epsilon: Annotated[float, Meta(ge=0, le=10)] = 0.3
+    gamma: Annotated[float, Meta(gt=0, le=1e3)] = 0.5
+    """The kernel's width, over the features' total variance (1 is scikit-learn's "scale")."""
+    prosody_weight: Annotated[float, Meta(ge=0, le=100)] = 1.0
+    """The scale of a prosodic value beside a value of the embedding."""
+    dimensions: Annotated[int, Meta(ge=1)] | None = None
+    """Principal components to keep; None keeps the features as they are."""
+    damping: Annotated[float, Meta(ge=0, le=1e4)] = 0.0
+    """How strongly to shrink the directions that tell speakers and corpora apart."""
+
+
+class Description(msgspec.Struct, frozen=True, kw_only=True):
+    """What a model file says about itself."""
+
+    features: Features = Features()
+    fitting: Fitting = Fitting()
+    data: dict[str, int] = {}
+    """The corpora that it was trained on, and the number of utterances from each."""
+
+
+@dataclass(frozen=True)
+class Model:
+    description: Description
+    normalized: Estimator
+    plain: Estimator
+    """Trained without normalisation, for when there is no reference."""
+    speech: Samples | None = None
+    """Weights on the embedding, then a bias. Their sum is negative for what is not speech."""
+
+    def is_speech(self, embedding: Samples) -> bool:
+        return self.speech is None or bool(embedding @ self.speech[:-1] + self.speech[-1] >= 0)
+
+    def estimate(
+        self, features: Samples, normalized: bool, qualities: Samples
+    ) -> tuple[Samples, Samples]:
+        """Valence and arousal, shape (n, 2), and the n confidences."""
+        estimator = self.normalized if normalized else self.plain
+        estimates = np.clip(estimator.predict(features), -1, 1)
+        return estimates, confidence(estimator.expected_error(estimates), qualities)

@@ -1,0 +1,130 @@
+"""Model files: safetensors, with the description as JSON in the header. Nothing is pickled."""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
+from kowairo.emotion import features
+from kowairo.emotion.estimator import Estimator, Space
+from kowairo.emotion.model import Description, Model
+from kowairo.errors import KowairoError
+from kowairo.files import atomic_write
+
+FORMAT = 1
+SHIPPED = ("default", "paper")
+LARGEST = 256 << 20
+
+_KEY = "kowairo.emotion"
+_Arrays = dict[str, NDArray[Any]]
+
+
+class _Header(msgspec.Struct):
+    format: int
+    description: msgspec.Raw
+
+
+def locate(name: str) -> Path:
+    """The file of a shipped model, or `name` as a path."""
+    if name in SHIPPED:
+        return Path(__file__).with_name(f"{name}.safetensors")
+    return Path(name).expanduser()
+
+
+def save_model(model: Model, path: Path) -> None:
+    """Write `model`, whole or not at all."""
+    arrays: dict[str, Any] = {"speech": model.speech}
+    for name, estimator in (("normalized", model.normalized), ("plain", model.plain)):
+        parts = {**vars(estimator.space), **vars(estimator)}
+        arrays |= {f"{name}.{part}": parts[part] for part in _PARTS}
+    tensors = {
+        name: np.array(value, _PARTS.get(name.partition(".")[2], np.float32), order="C", ndmin=1)
+        for name, value in arrays.items()
+        if value is not None
+    }
+    header = _Header(FORMAT, msgspec.Raw(msgspec.json.encode(model.description)))
+    with atomic_write(path) as file:
+        file.write(save(tensors, {_KEY: msgspec.json.encode(header).decode()}))
+
+
+def load_model(name: str) -> Model:
+    """The shipped model called `name`, or the one in that file."""
+    path = locate(name)
+    if not path.is_file():
+        raise KowairoError(
+            f"there is no emotion model {name!r}; give default, paper or a file from kowairo train"
+        )
+    if path.stat().st_size > LARGEST:
+        raise KowairoError(f"{path} is over {LARGEST >> 20} MB, too large for an emotion model")
+    try:
+        with safe_open(path, "numpy") as file:
+            header = msgspec.json.decode((file.metadata() or {})[_KEY], type=_Header)
+            _check_version(path, header.format, FORMAT)
+            description = msgspec.json.decode(header.description, type=Description)
+            _check_version(path, description.features.version, features.VERSION)
+            names = file.keys()
+            return _model(description, {name: file.get_tensor(name) for name in names})
+    except OSError as error:
+        raise KowairoError(f"cannot read {path}: {error}; check its permissions") from error
+    except (SafetensorError, msgspec.MsgspecError, KeyError, TypeError, ValueError) as error:
+        raise KowairoError(
+            f"{path} is damaged or not an emotion model ({str(error)[:100]!r}); "
+            "make one with kowairo train"
+        ) from error
+
+
+_PARTS: dict[str, Any] = {
+    **dict.fromkeys(("center", "scale", "step", "gamma"), np.float32),
+    **dict.fromkeys(("coefficients", "intercepts", "error_weights"), np.float32),
+    "basis": np.float16,
+    "support": np.int8,
+}
+
+
+def _check_version(path: Path, found: int, known: int) -> None:
+    if found != known:
+        raise KowairoError(f"{path} was made by a later release of Kowairo; upgrade to use it")
+
+
+def _model(description: Description, arrays: _Arrays) -> Model:
+    if not all((np.abs(array, dtype=np.float64) < 1e16).all() for array in arrays.values()):
+        raise ValueError("it holds numbers that are out of range")
+    normalized, plain = _estimator(arrays, "normalized"), _estimator(arrays, "plain")
+    embedded = len(plain.space.center) - len(features.PROSODY)
+    speech = arrays.get("speech")
+    if (
+        len(normalized.space.center) != len(plain.space.center)
+        or not (embedded > 0 if description.features.embedder else embedded == 0)
+        or (speech is not None and speech.shape != (embedded + 1,))
+    ):
+        raise ValueError("its arrays do not fit its features")
+    return Model(description, normalized, plain, speech)
+
+
+def _estimator(arrays: _Arrays, name: str) -> Estimator:
+    vectors, dimensions = arrays[f"{name}.support"].shape
+    width = len(arrays[f"{name}.center"])
+
+    def part(key: str, *shape: int) -> NDArray[Any]:
+        array = arrays[f"{name}.{key}"]
+        if array.shape != shape or array.dtype != _PARTS[key]:
+            raise ValueError(f"{name}.{key} has the wrong shape or type")
+        if key in ("scale", "step", "gamma") and (array <= 0).any():
+            raise ValueError(f"{name}.{key} is not positive")
+        return array
+
+    projected = f"{name}.basis" in arrays or width != dimensions
+    basis = part("basis", width, dimensions).astype(np.float32) if projected else None
+    return Estimator(
+        Space(part("center", width), part("scale", width), basis),
+        part("support", vectors, dimensions),
+        part("step", 1).item(),
+        part("gamma", 1).item(),
+        part("coefficients", vectors, 2),
+        part("intercepts", 2),
+        part("error_weights", 7),
+    )
