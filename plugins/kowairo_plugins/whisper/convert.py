@@ -1,7 +1,6 @@
 """The official safetensors to CTranslate2 int8, with NumPy alone."""
 
 import json
-import shutil
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,8 @@ from safetensors import safe_open
 from tokenizers import Tokenizer
 
 from kowairo.interfaces import Samples
+from kowairo_plugins.whisper import silence
+from kowairo_plugins.whisper.vocabulary import japanese
 
 EMBEDDING_BLOCKS = 3
 """The encoder blocks behind the speech embedding. Early blocks cross languages best."""
@@ -32,32 +33,40 @@ class Weights:
 
 
 def convert(source: Path, target: Path) -> None:
-    """Write the recogniser into `target`, and the embedder into its `encoder` folder."""
+    """Write the recogniser into `target`, with one for Japanese in ja/, the embedder in encoder/."""
     weights = Weights(source / "model.safetensors")
     generation = json.loads((source / "generation_config.json").read_text("utf-8"))
     tokenizer = Tokenizer.from_file(str(source / "tokenizer.json"))
-
-    spec = _spec(weights, weights.blocks, weights.blocks, slice(None))
-    spec.config.suppress_ids = generation["suppress_tokens"]
-    spec.config.suppress_ids_begin = generation["begin_suppress_tokens"]
-    spec.config.lang_ids = sorted(generation["lang_to_id"].values())
-    spec.config.alignment_heads = generation["alignment_heads"]
-    _save(spec, [tokenizer.id_to_token(n) for n in range(spec.get_vocabulary_size())], target)
-    shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
+    _write(weights, generation, tokenizer, list(range(tokenizer.get_vocab_size())), target)
+    _write(weights, generation, *japanese(tokenizer), target / "ja")
+    silence.write(target)
     write_encoder(weights, EMBEDDING_BLOCKS, target / "encoder")
+
+
+def _write(
+    weights: Weights, generation: Any, tokenizer: Tokenizer, kept: list[int], target: Path
+) -> None:
+    """Write a recogniser whose token n is the checkpoint's token `kept[n]`."""
+    ids = {old: new for new, old in enumerate(kept)}
+    spec = _spec(weights, weights.blocks, weights.blocks, kept)
+    spec.config.suppress_ids = [ids[n] for n in generation["suppress_tokens"] if n in ids]
+    spec.config.suppress_ids_begin = [ids[n] for n in generation["begin_suppress_tokens"]]
+    spec.config.lang_ids = sorted(ids[n] for n in generation["lang_to_id"].values())
+    spec.config.alignment_heads = generation["alignment_heads"]
+    _save(spec, [tokenizer.id_to_token(n) for n in range(len(kept))], target)
+    tokenizer.save(str(target / "tokenizer.json"))
 
 
 def write_encoder(weights: Weights, blocks: int, target: Path) -> None:
     """Write a model that only encodes: the first blocks, and the least decoder that loads."""
     tokens = ["<|endoftext|>", "<|startoftranscript|>", "<|notimestamps|>"]
-    spec = _spec(weights, blocks, 1, slice(len(tokens)))
+    spec = _spec(weights, blocks, 1, [0, 1, 2])
     norm = spec.encoder.layer_norm  # its scale and shift were learned for the last block
     norm.gamma, norm.beta = np.ones_like(norm.gamma), np.zeros_like(norm.beta)
-    target.mkdir()
     _save(spec, tokens, target)
 
 
-def _spec(weights: Weights, encoder_blocks: int, decoder_blocks: int, tokens: slice) -> Any:
+def _spec(weights: Weights, encoder_blocks: int, decoder_blocks: int, tokens: list[int]) -> Any:
     spec = WhisperSpec(encoder_blocks, weights.heads, decoder_blocks, weights.heads)
     _linear(spec.encoder.conv1, weights, "encoder.conv1")
     _linear(spec.encoder.conv2, weights, "encoder.conv2")
@@ -99,4 +108,5 @@ def _save(spec: Any, tokens: list[str], target: Path) -> None:
     spec.register_vocabulary(tokens)
     spec.validate()
     spec.optimize(quantization="int8")
+    target.mkdir(exist_ok=True)
     spec.save(str(target))

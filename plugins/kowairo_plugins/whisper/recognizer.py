@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from functools import cached_property, partial
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,27 +11,39 @@ from tokenizers import Tokenizer
 
 from kowairo.config import Settings
 from kowairo.errors import KowairoError
-from kowairo.interfaces import RATE, Samples, Transcript, plugins
+from kowairo.interfaces import FRAME, RATE, Samples, Transcript, plugins
 from kowairo.models import store
 from kowairo_plugins.whisper import encoder
-from kowairo_plugins.whisper.repeats import without_repeats
+from kowairo_plugins.whisper.repeats import suspicious, without_loop
+from kowairo_plugins.whisper.silence import ShortWindow
 
-# With less silence than this after the speech, Whisper tends to say the words again.
-_SHORTEST_WINDOW = 10 * RATE
-_SILENCE_AFTER = 4 * RATE
-_TOKENS_A_SECOND = 12
-_NO_SPEECH = 0.6
+_BEAMS = 2  # a step's cost is in reading the weights, so the second beam is nearly free
+_TOKENS_A_SECOND = 14
+# Whisper writes text for any noise. It is taken as no speech only if both signs agree, since
+# grunts such as うん show either one.
+_NO_SPEECH, _NO_CONFIDENCE = 0.5, 0.15
+
+
+@dataclass(frozen=True)
+class _Decoded:
+    text: str
+    confidence: float
+    speech: bool
+    ran_away: bool
 
 
 class Whisper:
-    """Greedy decoding. A result that runs away is decoded again on the full 30 s window."""
+    """A result that repeats itself or runs away is decoded again on a window of real silence."""
 
     incremental = False
 
     def __init__(self, settings: Settings, lanes: int = 1) -> None:
         name = f"whisper-{settings.whisper_model}"
-        self._folder = store.locate(name if name in plugins("models") else settings.whisper_model)
-        self._model = encoder.load(self._folder, settings.threads, lanes)
+        root = store.locate(name if name in plugins("models") else settings.whisper_model)
+        folder = root / settings.language if (root / settings.language).is_dir() else root
+        self._model = encoder.load(folder, settings.threads, lanes)
+        self._short = ShortWindow(self._model, root)
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         prompt = ("startoftranscript", settings.language, "transcribe", "notimestamps")
         self._prompt = [self._tokenizer.token_to_id(f"<|{name}|>") for name in prompt]
         if None in self._prompt:
@@ -38,46 +51,74 @@ class Whisper:
                 f"Whisper does not know the language {settings.language!r}; "
                 "use a two-letter code such as ja or en"
             )
-
-    @cached_property
-    def _tokenizer(self) -> Tokenizer:
-        return Tokenizer.from_file(str(self._folder / "tokenizer.json"))
+        self._separator = "" if settings.language in ("ja", "zh") else " "
 
     def open(self) -> "_Stream":
         return _Stream(self)
 
+    def glance(self, samples: Samples) -> str:
+        """A quick guess at an unfinished utterance."""
+        decoded = self._decode(self._short.encode(samples), len(samples), beams=1)
+        return decoded.text if decoded.speech and not decoded.ran_away else ""
+
     def transcribe(self, samples: Samples) -> Transcript:
         """Recognise one whole utterance."""
-        window = min(max(_SHORTEST_WINDOW, len(samples) + _SILENCE_AFTER), encoder.LONGEST)
-        limit = min(220, 12 + round(_TOKENS_A_SECOND * len(samples) / RATE))
-        encoded = encoder.encode(self._model, samples, window)
-        result = self._generate(encoded, limit)
-        tokens = result.sequences_ids[0]
+        if len(samples) > encoder.LONGEST:
+            parts = [self.transcribe(half) for half in _halves(samples)]
+            text = self._separator.join(part.text for part in parts if part.speech)
+            return Transcript(text, min(part.confidence for part in parts), bool(text))
+        encoded = self._short.encode(samples)
+        decoded = self._decode(encoded, len(samples))
+        if decoded.speech and (decoded.ran_away or suspicious(decoded.text)):
+            window = min(max(10 * RATE, len(samples) + 4 * RATE), encoder.LONGEST)
+            wider = encoder.encode(self._model, samples, window)
+            second = self._decode(wider, len(samples))
+            if len(second.text) <= len(decoded.text):
+                encoded, decoded = wider, second
         return Transcript(
-            self._tokenizer.decode(without_repeats(tokens)).replace("\ufffd", "").strip(),
-            math.exp(result.scores[0]),
-            speech=result.no_speech_prob < _NO_SPEECH,
-            score=partial(self._score, encoded, window // encoder.HOP),
+            without_loop(decoded.text).strip() if decoded.ran_away else decoded.text,
+            decoded.confidence,
+            speech=decoded.speech,
+            score=partial(self._score, encoded),
         )
 
-    def _generate(self, encoded: Any, limit: int) -> Any:
-        return self._model.generate(
+    def _decode(self, encoded: Any, length: int, beams: int = _BEAMS) -> _Decoded:
+        limit = min(220, 10 + round(_TOKENS_A_SECOND * length / RATE))
+        result = self._model.generate(
             encoded,
             [self._prompt],
-            beam_size=1,
+            beam_size=beams,
             max_length=2 * limit,  # CTranslate2 allows half of this for new tokens
             return_scores=True,
             return_no_speech_prob=True,
         )[0]
+        tokens = result.sequences_ids[0]
+        ran_away = len(tokens) >= limit
+        confidence = 0.0 if ran_away else math.exp(result.scores[0])  # a token, on average
+        return _Decoded(
+            self._tokenizer.decode(tokens).replace("\ufffd", "").strip(),
+            confidence,
+            speech=result.no_speech_prob < _NO_SPEECH or confidence > _NO_CONFIDENCE,
+            ran_away=ran_away,
+        )
 
-    def _score(self, encoded: Any, frames: int, texts: Sequence[str]) -> list[float]:
+    def _score(self, encoded: Any, texts: Sequence[str]) -> list[float]:
         """Whisper does not score the end of a text, so each should end in its punctuation."""
         scores = []
         for text in texts:
             tokens = self._tokenizer.encode(text, add_special_tokens=False).ids
+            frames = 2 * encoded.shape[1]
             aligned = self._model.align(encoded, self._prompt[:-1], [tokens], frames)[0]
             scores.append(float(np.log(np.maximum(aligned.text_token_probs, 1e-12)).sum()))
         return scores
+
+
+def _halves(samples: Samples) -> tuple[Samples, Samples]:
+    """Cut at the quietest quarter of a second in the middle third."""
+    third = len(samples) // 3 // FRAME
+    power = np.square(samples[third * FRAME : 2 * third * FRAME]).reshape(-1, FRAME).sum(1)
+    cut = (third + 4 + int(np.convolve(power, np.ones(8), "valid").argmin())) * FRAME
+    return samples[:cut], samples[cut:]
 
 
 class _Stream:
@@ -89,8 +130,7 @@ class _Stream:
         self._pieces.append(samples)
 
     def partial(self) -> str:
-        transcript = self.finish()
-        return transcript.text if transcript.speech else ""
+        return self._whisper.glance(np.concatenate(self._pieces))
 
     def finish(self) -> Transcript:
         return self._whisper.transcribe(np.concatenate(self._pieces))

@@ -1,15 +1,17 @@
 """Recognising a decoder that has begun to repeat itself."""
 
-from collections.abc import Sequence
+import re
+
+_LOOP = re.compile(r"(.{1,60}?)\1{4,}", re.DOTALL)
+_SUSPECT = re.compile(r"^(.+)\1+$|(.{5,})\2|(.{2,})\3{2,}|(\D)\4{4,}")
 
 
-def without_repeats(tokens: Sequence[int], copies: int = 4) -> list[int]:
-    """`tokens` up to and including the first turn of a loop that runs `copies` times to the end."""
-    kept = len(tokens)
-    for period in range(1, len(tokens) // copies + 1):
-        start = len(tokens) - period
-        while start and tokens[start - 1] == tokens[start - 1 + period]:
-            start -= 1
-        if len(tokens) - start >= copies * period:
-            kept = min(kept, start + period)
-    return list(tokens[:kept])
+def suspicious(text: str) -> bool:
+    """Whether `text` repeats itself. People do too, so this only calls for a second look."""
+    return bool(_SUSPECT.search(re.sub(r"\W", "", text.lower())))
+
+
+def without_loop(text: str) -> str:
+    """The text of a decoder that never stopped, up to the end of its loop's first turn."""
+    loops = [loop for loop in _LOOP.finditer(text) if len(text) - loop.end() <= len(loop[1]) + 1]
+    return text[: loops[0].end(1)] if loops else text
