@@ -34,14 +34,17 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     input: str = "mic"
     device: str | None = None
     channel: Annotated[int, Meta(ge=0)] | None = None
+    wait_for_device: bool | None = None
     pcm_rate: Annotated[int, Meta(ge=4000, le=768_000)] = 16_000
     pcm_channels: Annotated[int, Meta(ge=1, le=64)] = 1
 
     detector: str = "silero"
-    vad_threshold: Annotated[float, Meta(ge=0.05, le=0.95)] = 0.5
+    vad_threshold: Annotated[float, Meta(ge=0.05, le=0.95)] = 0.25
     silence_ms: Annotated[int, Meta(ge=200, le=5000)] = 500
     max_utterance_s: Annotated[float, Meta(ge=2, le=28)] = 20.0
-    gate_db: Annotated[float, Meta(ge=0, le=40)] = 8.0
+    gate: bool = True
+    gate_db: Annotated[float, Meta(ge=0, le=40)] = 4.0
+    min_level_db: Annotated[float, Meta(ge=-100, le=0)] = -100.0
 
     language: Annotated[str, Meta(pattern=r"^[a-z]{2,3}$")] = "ja"
     recognizer: str = "whisper"

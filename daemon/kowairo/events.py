@@ -128,7 +128,7 @@ class UtteranceDropped(SpeechEvent):
 
     type = "utterance.dropped"
     reason: str
-    """One of not_speech, too_far, muted, too_old, overload and fault."""
+    """One of not_speech, too_far, muted, too_old, overload, fault and stopping."""
 
 
 @dataclass(kw_only=True)
@@ -149,6 +149,8 @@ class Status(Event):
     """Totals since the start: utterances, drops by reason, shed work and restarts."""
     latency_ms: float | None = None
     """From `speech.end` to the last final, the median of recent utterances."""
+    control: str | None = None
+    """The address of the control socket."""
 
 
 TYPES: dict[str, type[Event]] = {

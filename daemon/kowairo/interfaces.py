@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,6 +35,8 @@ class Block:
     rate: int
     captured: float | None = None
     """`time.monotonic()` at its first sample. Only live sources know it."""
+    lost: bool = False
+    """Input overflowed just before this block."""
 
 
 class Source(Protocol):
@@ -70,6 +72,8 @@ class Transcript:
     """False if the recogniser can tell that this was no speech at all."""
     score: Callable[[Sequence[str]], Sequence[float]] | None = None
     """If the recogniser can tell: the log probability that each text is the whole utterance."""
+    category: str | None = None
+    """From a recogniser that uses the speaker's profile: the category that fitted best."""
 
 
 class RecognitionStream(Protocol):
@@ -97,11 +101,33 @@ class Recognizer(Protocol):
     def open(self) -> RecognitionStream: ...
 
 
+@dataclass(frozen=True)
+class Entry:
+    """A line of a phrase list or a word list."""
+
+    text: str
+    spoken: str
+    """The user's reading of it, or else the text again."""
+
+
+@runtime_checkable
+class Guidable(Protocol):
+    """Optional for a recogniser: it can make use of the lists or of `settings.speaker`."""
+
+    def guided(
+        self, settings: Settings, phrases: Sequence[Entry], words: Sequence[Entry]
+    ) -> tuple[Recognizer, list[str]]:
+        """A recogniser that shares this one's model, and what the user should be told."""
+
+
 class Reader(Protocol):
     """How a language's text is pronounced. Its entry point is named after the language."""
 
     def reading(self, text: str) -> str:
         """The text spelled by sound, without punctuation: katakana for Japanese."""
+
+    def words(self, text: str) -> list[tuple[str, str]]:
+        """Its words, each with its reading. Punctuation has an empty one."""
 
     def phones(self, text: str) -> list[str]:
         """Its phones, with "pau" where punctuation suggests a pause."""

@@ -1,6 +1,7 @@
 """Where files live: systemd's folders under a unit, the XDG folders otherwise."""
 
 import os
+import tempfile
 from pathlib import Path
 
 import platformdirs
@@ -31,9 +32,7 @@ def cache_dir() -> Path:
 
 
 def runtime_dir() -> Path:
-    """Control sockets.
-
-    Not XDG_RUNTIME_DIR: a user's cron jobs and some SSH logins lack it, and they must find the
-    same socket.
-    """
-    return _folder("RUNTIME_DIRECTORY", platformdirs.user_state_path(_NAME))
+    """Where the daemon makes a private folder for its control socket."""
+    session = Path(os.environ.get("XDG_RUNTIME_DIR") or "/")
+    usable = session != Path("/") and os.access(session, os.W_OK)
+    return _folder("RUNTIME_DIRECTORY", session if usable else Path(tempfile.gettempdir()))

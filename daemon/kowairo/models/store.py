@@ -48,12 +48,11 @@ def locate(name: str) -> Path:
     )
 
 
-def pull_missing(missing: NotInstalled, settings: Settings) -> None:
-    """Fetch a model on first use, unless the settings forbid it."""
+def announce_pull(missing: NotInstalled, settings: Settings) -> None:
+    """Say that a model is about to be fetched on first use, or raise if that is forbidden."""
     if settings.offline:
         raise missing
     log.info("fetching %s; this happens once", missing.name)
-    pull(missing.name)
 
 
 def with_models(load: Callable[[], _Loaded], settings: Settings) -> _Loaded:
@@ -62,7 +61,8 @@ def with_models(load: Callable[[], _Loaded], settings: Settings) -> _Loaded:
         try:
             return load()
         except NotInstalled as missing:
-            pull_missing(missing, settings)
+            announce_pull(missing, settings)
+            pull(missing.name)
 
 
 def pull(name: str, source: Path | None = None) -> Path:

@@ -37,8 +37,11 @@ class JapaneseReader:
     """Kana as pronounced (コンニチワ), and Open JTalk's phones, unvoiced vowels in capitals."""
 
     def reading(self, text: str) -> str:
-        kana = "".join(word["pron"] for words in _analysed(text) for word in words)
-        return _NOT_KANA.sub("", kana)
+        return "".join(reading for _, reading in self.words(text))
+
+    def words(self, text: str) -> list[tuple[str, str]]:
+        analysed = (word for words in _analysed(text) for word in words)
+        return [(word["string"], _NOT_KANA.sub("", word["pron"])) for word in analysed]
 
     def phones(self, text: str) -> list[str]:
         spoken = (label for piece in labels(text) for label in piece[1:-1])

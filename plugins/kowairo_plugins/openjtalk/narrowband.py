@@ -23,26 +23,27 @@ def narrowed(voice: bytes) -> bytes:
     head, _, data = voice.partition(_DATA)
     header = head.decode()
     fields = dict(re.findall(r"(?m)^(.+?):(.*)$", header))
-    rate, order = int(float(fields["SAMPLING_FREQUENCY"])), int(fields["VECTOR_LENGTH[MCP]"])
-    first, last = map(int, fields["STREAM_PDF[MCP]"].split("-"))
+    stream = fields["STREAM_TYPE"].split(",")[0]  # the spectrum comes first
+    rate, order = int(float(fields["SAMPLING_FREQUENCY"])), int(fields[f"VECTOR_LENGTH[{stream}]"])
+    first, last = map(int, fields[f"STREAM_PDF[{stream}]"].split("-"))
     counts = 4 * int(fields["NUM_STATES"])  # bytes that give each state's number of densities
     densities = np.frombuffer(data[first + counts : last + 1], "<f4").reshape(
         -1, 2, _WINDOWS, order
     )
 
-    matrix = _band_matrix(order, float(fields["OPTION[MCP]"].partition("ALPHA=")[2]), rate)
+    matrix = _band_matrix(order, float(fields[f"OPTION[{stream}]"].partition("ALPHA=")[2]), rate)
     means, variances = densities[:, 0] @ matrix.T, densities[:, 1] @ matrix.T**2
     block = data[first : first + counts] + np.stack([means, variances], 1).astype("<f4").tobytes()
     changes = {
         "SAMPLING_FREQUENCY": RATE,
         "FRAME_PERIOD": int(float(fields["FRAME_PERIOD"])) * RATE // rate,
-        "VECTOR_LENGTH[MCP]": _ORDER,
-        "OPTION[MCP]": f"ALPHA={_ALPHA}",
-        "USE_GV[MCP]": 0,  # its statistics describe the old coefficients
-        "STREAM_PDF[MCP]": f"{len(data)}-{len(data) + len(block) - 1}",
+        f"VECTOR_LENGTH[{stream}]": _ORDER,
+        f"OPTION[{stream}]": f"ALPHA={_ALPHA}",
+        f"USE_GV[{stream}]": 0,  # its statistics describe the old coefficients
+        f"STREAM_PDF[{stream}]": f"{len(data)}-{len(data) + len(block) - 1}",
     }
     for key, value in changes.items():
-        header = header.replace(f"\n{key}:{fields[key]}\n", f"\n{key}:{value}\n")
+        header = header.replace(f"\n{key}:{fields.get(key)}\n", f"\n{key}:{value}\n")
     return header.encode() + _DATA + data + block
 
 
