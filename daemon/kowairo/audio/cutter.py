@@ -54,19 +54,29 @@ class Cutter:
     def __init__(self, detector: Detector, settings: Settings, whole: bool = False) -> None:
         detector.reset()
         self._detector = detector
-        self._gate = Gate(settings)
-        self._segmenter = Segmenter(
-            wait=math.inf if whole else round(settings.silence_ms / 1000 / _SECONDS),
-            cap=math.inf if whole else settings.max_utterance_s / _SECONDS,
-        )
+        self._gate = Gate(settings.replace(gate=False))
+        self._segmenter = Segmenter(wait=math.inf, cap=math.inf)
+        if not whole:
+            self.configure(settings)
         self._frames: deque[Samples] = deque()  # the latest, as far back as a span may reach
         self._rest: Samples = np.empty(0, np.float32)
         self.length = 0
         """Samples taken."""
 
+    def configure(self, settings: Settings) -> None:
+        """Use these settings from the next frame on."""
+        self._gate.settings = settings
+        self._segmenter.wait = round(settings.silence_ms / 1000 / _SECONDS)
+        self._segmenter.cap = settings.max_utterance_s / _SECONDS
+
     @property
     def floor_db(self) -> float:
         return self._gate.floor_db
+
+    @property
+    def ignored_s(self) -> int:
+        """Seconds of speech that the gate took for background talk."""
+        return int(self._gate.ignored * _SECONDS)
 
     def push(self, samples: Samples, muted: bool = False) -> list[Cut]:
         """Take the next samples. How the stream is divided into calls makes no difference."""
@@ -82,17 +92,19 @@ class Cutter:
         elif whole:
             probabilities = self._detector.probabilities(frames).tolist()
             for frame, probability in zip(frames, probabilities, strict=True):
-                span = self._segmenter.span
-                activity = self._gate.judge(frame, probability, span is not None)
+                activity = self._gate.judge(frame, probability)
                 cuts += self._take(frame, self._segmenter.step(activity))
         return cuts
 
     def finish(self) -> list[Cut]:
-        """The stream has ended, or broken off: close what is open."""
-        padding = -len(self._rest) % FRAME
-        cuts = self.push(np.zeros(padding, np.float32))
-        cuts += map(self._cut, self._segmenter.close())
-        return cuts
+        """The stream has ended: close what is open."""
+        cuts = self.push(np.zeros(-len(self._rest) % FRAME, np.float32))
+        return cuts + [self._cut(change) for change in self._segmenter.close()]
+
+    def interrupt(self, reason: str) -> list[Cut]:
+        """The stream has broken off. Half a command is worse than none, so it is rejected."""
+        self._detector.reset()
+        return [self._cut(change, reason) for change in self._segmenter.close(interrupted=True)]
 
     def heard(self) -> Samples | None:
         """The open utterance so far. Its final samples will begin with these, unless it splits."""
@@ -106,18 +118,21 @@ class Cutter:
             self._frames.popleft()
         return cuts
 
-    def _cut(self, change: segmenter.Change) -> Cut:
+    def _cut(self, change: segmenter.Change, interruption: str = "muted") -> Cut:
         match change:
             case segmenter.Opened(start):
                 return Began(start * _SECONDS)
             case segmenter.Paused(span):
                 return Paused(self._audio(span.first, span.last))
             case segmenter.Closed(span, cut_off):
-                return self._utterance(span, "muted" if cut_off else None)
+                return self._utterance(span, interruption if cut_off else None)
         return change
 
     def _utterance(self, span: Span, rejection: str | None) -> Utterance:
-        level = level_db(self._audio(span.start, span.end))
+        speech = self._audio(span.start, span.end)
+        level = level_db(speech)
+        if max(map(level_db, speech.reshape(-1, FRAME))) < self._gate.opening_db - 1:
+            rejection = rejection or "too_far"  # it began before the gate knew the room
         samples = self._audio(span.first, span.last)
         start, end = span.start * _SECONDS, span.end * _SECONDS
         return Utterance(start, end, samples, level, level - self.floor_db, rejection)

@@ -7,7 +7,8 @@ LEAD = 10
 TAIL = 5
 """Frames analysed after it (160 ms), whatever the end-of-speech wait."""
 
-_CONFIRMATION = 2  # frames in a row that open an utterance
+_CONFIRMATION = 2  # frames in a row that open or resume an utterance
+_SOFT_START = 12  # frames before those that may yet turn out to be its beginning
 
 
 @dataclass(frozen=True)
@@ -62,14 +63,14 @@ class Segmenter:
     """Closes an utterance after `wait` silent frames, and splits one that reaches `cap` frames."""
 
     def __init__(self, wait: float, cap: float) -> None:
-        self._wait, self._cap = max(wait, TAIL), cap
+        self.wait, self.cap = wait, cap
         self.position = 0
         """Frames seen."""
         self._free = 0  # no span may begin before this frame
         self._run = 0
         self._start: int | None = None
         self._end = 0
-        self._frames: list[Activity] = []  # since the start
+        self._frames: list[Activity] = []  # since the start, or what may become it
 
     @property
     def span(self) -> Span | None:
@@ -83,25 +84,25 @@ class Segmenter:
     def needed_from(self) -> int:
         """The earliest frame that a span may yet include."""
         span = self.span
-        return span.first if span else max(0, self.position - self._run - LEAD)
+        return span.first if span else max(0, self.position - len(self._frames) - LEAD)
 
     def step(self, frame: Activity) -> list[Change]:
         """Take the next frame."""
         self.position += 1
         self._run = self._run + 1 if frame.opens else 0
+        self._frames.append(frame)
         if self._start is None:
+            self._frames = self._frames[-_SOFT_START:] if frame.holds else []
             if self._run < _CONFIRMATION:
                 return []
-            self._start, self._end = self.position - self._run, self.position
-            self._frames = [frame] * self._run
+            self._start, self._end = self.position - len(self._frames), self.position
             return [Opened(self._start)]
-        self._frames.append(frame)
         silent = self.position - self._end
-        if frame.opens or (frame.holds and silent <= TAIL):
+        if self._run >= _CONFIRMATION or (frame.holds and silent <= TAIL):
             self._end = self.position
             changes: list[Change] = [Resumed()] if silent > TAIL else []
-            return changes + (self._split() if len(self._frames) >= self._cap else [])
-        if silent >= self._wait:
+            return changes + (self._split() if len(self._frames) >= self.cap else [])
+        if silent >= max(self.wait, TAIL):
             return self.close()
         span = self.span
         return [Paused(span)] if span and silent == TAIL else []
@@ -115,7 +116,7 @@ class Segmenter:
 
     def close(self, interrupted: bool = False) -> list[Change]:
         """End the open utterance, if there is one, without waiting."""
-        span, self._start, self._run = self.span, None, 0
+        span, self._start, self._run, self._frames = self.span, None, 0, []
         if span is None:
             return []
         self._free = span.last
