@@ -1,8 +1,12 @@
 """Recognition with Vosk, fed while the person speaks."""
 
+import copy
 import json
+import re
 import shutil
 import zipfile
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -11,12 +15,15 @@ import numpy as np
 
 from kowairo.config import Settings
 from kowairo.errors import KowairoError
-from kowairo.interfaces import RATE, Samples, Transcript, plugins
+from kowairo.interfaces import RATE, Entry, Samples, Transcript, plugins
 from kowairo.models import store
 from kowairo.models.recipe import Download, Recipe
 
 _CHUNK = RATE // 10  # Vosk's results depend on how it is fed, so it always gets this many samples
 _UNSPACED = ("ja", "zh")
+_LONGEST_WORD = 30
+_PHRASE_WEIGHT = 4  # times that a grammar lists a phrase, against once for the free transcript
+_REFUSED = -100.0
 
 
 def _unzip(source: Path, target: Path) -> None:
@@ -66,22 +73,89 @@ class Vosk:
                 f"{folder} is not a Vosk model; name the folder that holds am/ and conf/"
             ) from error
         self._separator = "" if settings.language in _UNSPACED else " "
+        self._takes_grammar = any(folder.glob("**/HCLr.fst"))
+        self._scores = False
 
-    def open(self) -> "_Stream":
+    def guided(
+        self, settings: Settings, phrases: Sequence[Entry], words: Sequence[Entry]
+    ) -> tuple["Vosk", list[str]]:
+        """Finds the phrases' words in the lexicon, and reports those that it lacks."""
+        other, notices = copy.copy(self), []
+        for kind, entries in (("phrases", phrases), ("words", words)):
+            unknown = {
+                word: None
+                for entry in entries
+                for word in self._segmented(entry.text)
+                if not self._knows(word)
+            }
+            if unknown:
+                shown = ", ".join(list(unknown)[:20]) + ", ..." * (len(unknown) > 20)
+                notices.append(
+                    f"Vosk's lexicon lacks these of the {kind}: {shown}; it can hear them only as "
+                    "other words of the same sound, so reword them or use a larger model"
+                )
+        other._scores = bool(phrases) and self._takes_grammar
+        if phrases and not self._takes_grammar:
+            notices.append("this Vosk model takes no grammar, so phrases must be heard exactly")
+        return other, notices
+
+    def open(self, grammar: Sequence[str] | None = None) -> "_Stream":
         import vosk
 
-        decoder = vosk.KaldiRecognizer(self._model, RATE)
+        # Vosk's JSON parser does not know \u escapes.
+        extra = [json.dumps([*grammar, "[unk]"], ensure_ascii=False)] if grammar else []
+        decoder = vosk.KaldiRecognizer(self._model, RATE, *extra)
         decoder.SetWords(True)
-        return _Stream(decoder, self._separator)
+        return _Stream(decoder, self._separator, self._score if self._scores else None)
+
+    def _score(self, samples: Samples, heard: list[str], texts: Sequence[str]) -> list[float]:
+        """Decode again, under a grammar of `texts` and the words that were `heard` freely.
+
+        Under the phrases alone, a near miss or a negation would be pressed into one of them.
+        """
+        sentences = [self._segmented(text) for text in texts]
+        known = [" ".join(words) for words in sentences if all(map(self._knows, words))]
+        free = "".join(heard)
+        grammar = [line for line in known if line.replace(" ", "") != free] * _PHRASE_WEIGHT
+        stream = self.open([*grammar, " ".join(heard)])
+        stream.feed(samples)
+        chosen = stream.finish().text.replace(" ", "")
+        if not any("".join(words) == chosen for words in sentences):
+            chosen = free
+        return [0.0 if "".join(words) == chosen else _REFUSED for words in sentences]
+
+    def _knows(self, word: str) -> bool:
+        return self._model.vosk_model_find_word(word) >= 0
+
+    def _segmented(self, text: str) -> list[str]:
+        """`text` as the fewest words of the lexicon. What cannot be spelled so is left whole."""
+        words = []
+        for piece in re.findall(r"[\w']+", text):
+            piece = piece if self._knows(piece) else piece.lower()
+            ways: dict[int, list[str]] = {0: []}
+            for end in range(1, len(piece) + 1):
+                # An English word that is missing could be spelled with letters, but not heard so.
+                starts = [0] if piece.isascii() else range(max(0, end - _LONGEST_WORD), end)
+                found = [
+                    [*ways[start], piece[start:end]]
+                    for start in starts
+                    if start in ways and self._knows(piece[start:end])
+                ]
+                if found:
+                    ways[end] = min(found, key=len)
+            words += ways.get(len(piece), [piece])
+        return words
 
 
 class _Stream:
-    def __init__(self, decoder: Any, separator: str) -> None:
-        self._decoder, self._separator = decoder, separator
+    def __init__(self, decoder: Any, separator: str, score: Any) -> None:
+        self._decoder, self._separator, self._score = decoder, separator, score
+        self._pieces: list[Samples] = []
         self._pending = b""
         self._words: list[dict[str, Any]] = []  # up to the last pause that Vosk found
 
     def feed(self, samples: Samples) -> None:
+        self._pieces.append(samples)
         data = self._pending + (np.clip(samples, -1, 1) * 32767).astype(np.int16).tobytes()
         whole = len(data) - len(data) % (2 * _CHUNK)
         for start in range(0, whole, 2 * _CHUNK):
@@ -95,8 +169,12 @@ class _Stream:
     def finish(self) -> Transcript:
         self._accept(self._pending)
         words = self._words + json.loads(self._decoder.FinalResult()).get("result", [])
-        text = self._separator.join(word["word"] for word in words)
-        return Transcript(text, fmean(word["conf"] for word in words) if words else 0.0)
+        if not words:
+            return Transcript("", 0.0)
+        heard = [word["word"] for word in words]
+        score = self._score and partial(self._score, np.concatenate(self._pieces), heard)
+        confidence = fmean(word["conf"] for word in words)
+        return Transcript(self._separator.join(heard), confidence, score=score)
 
     def _accept(self, data: bytes) -> None:
         if data and self._decoder.AcceptWaveform(data):

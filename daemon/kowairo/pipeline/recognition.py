@@ -1,55 +1,110 @@
-"""The recognition stage: samples to words."""
+"""The recognition stage: samples to words, and to a listed phrase."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from kowairo.config import Settings
-from kowairo.interfaces import (
-    Reader,
-    RecognitionStream,
-    Recognizer,
-    Samples,
-    load_plugin,
-    plugins,
-)
+from kowairo.interfaces import Guidable, RecognitionStream, Recognizer, Samples, load_plugin
+from kowairo.pipeline.lists import read_list
+from kowairo.pipeline.phrases import Phrases
 from kowairo.pipeline.results import Recognition
+from kowairo.pipeline.sounds import Sounds
+from kowairo.pipeline.terms import Terms
+
+if TYPE_CHECKING:
+    from kowairo.pipeline.speaker import Speaker
+
+
+class _Guidance:
+    """All that depends on the speaker and the lists. It is replaced whole, never changed."""
+
+    def __init__(self, recognizer: Recognizer, sounds: Sounds, settings: Settings) -> None:
+        words = read_list(settings.words, settings.encoding, sounds, phrases=False)
+        self.terms = Terms(words, sounds)
+        phrases = [
+            replace(entry, spoken=self.terms.respell(entry.text).spoken)
+            if entry.spoken == entry.text
+            else entry
+            for entry in read_list(settings.phrases, settings.encoding, sounds, phrases=True)
+        ]
+        self.phrases = Phrases(phrases, sounds)
+        self.notices: list[str] = []
+        self.speaker: Speaker | None = None
+        if settings.speaker:
+            from kowairo.pipeline import speaker  # it brings Numba, which others can do without
+
+            self.speaker = speaker.Speaker(settings.speaker, settings, phrases)
+            self.notices += self.speaker.notices
+        self.recognizer = recognizer
+        if isinstance(recognizer, Guidable):
+            self.recognizer, notices = recognizer.guided(settings, phrases, words)
+            self.notices += notices
 
 
 class RecognitionStage:
     """Holds the recogniser and its live stream. `lanes` threads may call it at the same time."""
 
+    notices: list[str]
+    """What the user should be told about this set-up."""
+    references: list[str]
+    """The `spoken` texts that the listed phrases give."""
+
     def __init__(self, settings: Settings, lanes: int = 1) -> None:
         self._recognizer: Recognizer = load_plugin("recognizers", settings.recognizer)(
             settings, lanes
         )
-        self._reader: Reader | None = None
-        if settings.language in plugins("readers"):
-            self._reader = load_plugin("readers", settings.language)()
-        self._live: dict[int, tuple[RecognitionStream, int]] = {}
+        self._sounds = Sounds(settings.language)
+        self._live: dict[int, tuple[_Guidance, RecognitionStream, int]] = {}
         self.incremental = self._recognizer.incremental
-        self.notices: list[str] = []
-        """What the user should be told about this set-up."""
+        self.configure(settings)
+
+    def configure(self, settings: Settings) -> None:
+        """Read the speaker, phrases and words again. After an error the old ones still hold."""
+        guidance = self._guidance = _Guidance(self._recognizer, self._sounds, settings)
+        self.notices = guidance.notices
+        self.references = [entry.spoken for entry in guidance.phrases.entries]
 
     def partial(self, samples: Samples, utterance: int) -> str:
         """The words in an utterance so far. `samples` always begins at its start."""
-        stream = self._fed(samples, utterance)
-        text = stream.partial()
+        guidance = self._guidance
+        stream = self._fed(guidance, samples, utterance)
+        text = guidance.terms.respell(stream.partial()).text
         if self.incremental:
-            self._live = {utterance: (stream, len(samples))}
+            self._live = {utterance: (guidance, stream, len(samples))}
         return text
 
     def final(self, samples: Samples, utterance: int | None = None) -> Recognition:
         """The result for a whole utterance, the same whether or not partials came before."""
-        transcript = self._fed(samples, utterance).finish()
-        reading = self._reader.reading(transcript.text) if self._reader else None
+        guidance, reader = self._guidance, self._sounds.reader
+        transcript = self._fed(guidance, samples, utterance).finish()
+        heard, speaker = guidance.terms.respell(transcript.text), guidance.speaker
+        evidence = None
+        if speaker and transcript.speech and transcript.category is None:
+            evidence = speaker.spotter.examine(samples)
+        phrase = guidance.phrases.match(transcript, heard, evidence) if transcript.speech else None
+        spoken = (phrase or heard).spoken
         return Recognition(
-            transcript.text,
-            reading,
+            heard.text,
+            reader.reading(spoken if phrase and phrase.text == heard.text else heard.spoken)
+            if reader
+            else None,
             transcript.confidence,
+            phrase=phrase.text if phrase else None,
+            speaker=speaker.name if speaker else None,
+            category=(evidence or transcript).category if speaker else None,
             speech=transcript.speech,
-            spoken=transcript.text,
+            spoken=spoken,
+            neutral=speaker.neutral if speaker else None,
         )
 
-    def _fed(self, samples: Samples, utterance: int | None) -> RecognitionStream:
+    def _fed(
+        self, guidance: _Guidance, samples: Samples, utterance: int | None
+    ) -> RecognitionStream:
         live = None if utterance is None else self._live.pop(utterance, None)
         # A split can leave an utterance shorter than what its stream has heard.
-        stream, fed = live if live and live[1] <= len(samples) else (self._recognizer.open(), 0)
+        if live and live[0] is guidance and live[2] <= len(samples):
+            _, stream, fed = live
+        else:
+            stream, fed = guidance.recognizer.open(), 0
         stream.feed(samples[fed:])
         return stream

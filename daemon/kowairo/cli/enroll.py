@@ -1,0 +1,81 @@
+"""kowairo enroll"""
+
+import json
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import click
+
+from kowairo.cli import options
+
+
+@click.command("enroll")
+@click.argument("name")
+@click.option("--manifest", type=Path, metavar="FILE", help="Recordings, with text and emotion.")
+@click.option("--extend", is_flag=True, help="Add to the speaker's profile.")
+@click.option("--replace", is_flag=True, help="Start again; the old profile stays until the end.")
+@click.option("--sentences", type=click.IntRange(2, 200), default=40, help="To read aloud [40].")
+@click.option("--input", metavar="mic|FILE|-", help="Where the speaker is heard [mic].")
+@click.option("--model", metavar="NAME", help="The emotion model for the neutral point.")
+@options.device
+@options.config
+@options.as_json
+def command(
+    name: str,
+    manifest: Path | None,
+    extend: bool,
+    replace: bool,
+    sentences: int,
+    config: str | None,
+    as_json: bool,
+    **flags: Any,
+) -> None:
+    """Build a speaker's profile, at the microphone or from recordings.
+
+    An interrupted enrolment goes on where it stopped when the command is run again.
+    """
+    from kowairo.audio.conversion import converted
+    from kowairo.cli.profiles import described
+    from kowairo.config import load_settings
+    from kowairo.models.store import with_models
+    from kowairo.pipeline.enrolment import Enrolment
+    from kowairo.pipeline.sitting import sit
+    from kowairo.service.listener import open_source
+    from kowairo.training.manifest import read_manifest
+    from kowairo.training.recognition.recordings import own_clips, recording, utterances
+
+    if extend and replace:
+        raise click.UsageError("give --extend or --replace, not both")
+    settings = load_settings(config, flags)
+    clips = own_clips(read_manifest(manifest, settings.encoding), name) if manifest else None
+    enrolment = with_models(lambda: Enrolment(name, settings, extend, replace), settings)
+    if clips:
+        found = (recording(*pair, enrolment.unadapted) for pair in utterances(clips, settings))
+        enrolment.recordings += filter(None, found)
+    else:
+        blocks: Any = open_source(settings).blocks()
+        with closing(blocks):
+            for step in sit(enrolment, converted(blocks, settings.channel), settings, sentences):
+                _show(step, as_json)
+    _show({"type": "enrolled", **described(name, enrolment.finish())}, as_json)
+
+
+_LINES = {
+    "prompt": "\n[{number}/{of}] Say {manner}:\n    {text}",
+    "accepted": "    Good.",
+    "rejected": "    Once more: {reason}.",
+    "skipped": "    Skipping that one.",
+    "enrolled": "Enrolled {speaker} from {takes} takes ({seconds:.0f} s).\n"
+    "Phone error on held-out takes: {error_before:.1%} before, {error_after:.1%} after.\n"
+    "Use the profile with: kowairo run --speaker {quoted}",
+}
+
+
+def _show(step: dict[str, Any], as_json: bool) -> None:
+    import shlex
+
+    if as_json:
+        click.echo(json.dumps(step, ensure_ascii=False))
+    else:
+        click.echo(_LINES[step["type"]].format(**step, quoted=shlex.quote(step.get("speaker", ""))))

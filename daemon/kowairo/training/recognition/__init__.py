@@ -1,0 +1,1 @@
+"""Measuring recognition, and the experiments of the two-level adaptation paper."""

@@ -1,0 +1,67 @@
+"""A manifest's recordings, as takes to adapt from."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from kowairo.audio.conversion import read_audio
+from kowairo.audio.cutter import LONGEST_WHOLE_S, Utterance, whole_utterance
+from kowairo.config import Settings
+from kowairo.errors import KowairoError
+from kowairo.hmm.spotter import Spotter
+from kowairo.interfaces import RATE, load_plugin
+from kowairo.pipeline.enrolment import LONGEST_S
+from kowairo.pipeline.takes import Recording, Rejected, inspect
+from kowairo.text import printable
+from kowairo.training.manifest import Clip
+
+log = logging.getLogger(__name__)
+
+
+def own_clips(clips: Sequence[Clip], name: str) -> list[Clip]:
+    """The clips of the speaker `name`, or all if they are of one speaker."""
+    speakers = sorted({clip.speaker for clip in clips})
+    own = [clip for clip in clips if len(speakers) == 1 or clip.speaker.lower() == name.lower()]
+    if not own:
+        raise KowairoError(
+            f"the manifest has no speaker {name!r}; "
+            f"enroll one of its own: {printable(', '.join(speakers[:10]))}"
+        )
+    if not any(clip.text for clip in own):
+        raise KowairoError("the manifest does not say what was said; add a text column")
+    return own
+
+
+def utterances(clips: Sequence[Clip], settings: Settings) -> Iterator[tuple[Clip, Utterance]]:
+    """Each clip that can be read, cut as the daemon would. The others are logged."""
+
+    def cut(clip: Clip) -> Utterance | None:
+        try:
+            samples = read_audio(clip.path, settings.channel, LONGEST_WHOLE_S)
+        except KowairoError as error:
+            log.warning("left out: %s", printable(str(error)))
+            return None
+        return whole_utterance(samples, detector, settings)
+
+    detector, seconds = load_plugin("detectors", settings.detector)(), 0.0
+    pool = ThreadPoolExecutor(1)  # reads on while the caller works
+    try:
+        for clip, utterance in zip(clips, pool.map(cut, clips), strict=True):
+            if utterance and (seconds := seconds + len(utterance.samples) / RATE) > LONGEST_S:
+                raise KowairoError(
+                    f"one speaker's recordings last over {LONGEST_S // 60} minutes; list fewer "
+                    "(enroll --extend can add the rest)"
+                )
+            if utterance:
+                yield clip, utterance
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def recording(clip: Clip, utterance: Utterance, unadapted: Spotter) -> Recording | None:
+    """None, with the reason logged, if the clip is not fit to adapt from."""
+    try:
+        return inspect(unadapted, utterance, clip.text, clip.emotion)
+    except Rejected as reason:
+        log.warning("%s", printable(f"not adapting from {clip.path}: {reason}"))
+        return None
