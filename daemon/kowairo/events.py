@@ -153,9 +153,8 @@ class Status(Event):
     """The address of the control socket."""
 
 
-TYPES: dict[str, type[Event]] = {
-    kind.type: kind for kind in (*SpeechEvent.__subclasses__(), Status)
-}
+_KINDS: list[type[Event]] = [*SpeechEvent.__subclasses__(), Status]
+TYPES = {kind.type: kind for kind in _KINDS}
 
 
 def from_dict(values: dict[str, Any]) -> Event | None:

@@ -34,7 +34,6 @@ class ESpeak:
     def synthesize(self, text: str, speed: float = 1.0) -> Samples:
         chunks: list[bytes] = []
 
-        @_Callback
         def collect(samples: "ctypes._Pointer[ctypes.c_short]", count: int, _: int) -> int:
             if count > 0:
                 chunks.append(ctypes.string_at(samples, 2 * count))
@@ -46,7 +45,8 @@ class ESpeak:
             rate = library.espeak_Initialize(_SYNCHRONOUS, 1000, data, _DONT_EXIT)
             if rate <= 0 or library.espeak_SetVoiceByName(self._voice.encode()):
                 raise KowairoError(f"eSpeak NG has no voice {self._voice!r}; check the language")
-            library.espeak_SetSynthCallback(collect)
+            callback = _Callback(collect)  # named, so that it outlives the synthesis
+            library.espeak_SetSynthCallback(callback)
             library.espeak_SetParameter(_RATE_PARAMETER, round(_WORDS_A_MINUTE * speed), 0)
             library.espeak_ng_SetRandSeed(ctypes.c_long(1))
             encoded = text.encode()
@@ -55,5 +55,5 @@ class ESpeak:
         finally:
             library.espeak_Terminate()
             ctypes.CDLL(None).dlclose(ctypes.c_void_p(library._handle))
-        samples = np.frombuffer(b"".join(chunks), np.int16) / np.float32(32768)
+        samples = np.frombuffer(b"".join(chunks), np.int16).astype(np.float32) / np.float32(32768)
         return soxr.resample(samples, rate, RATE) if samples.any() else samples[:0]

@@ -1,5 +1,6 @@
 """Any rate and channel count to 16 kHz mono."""
 
+import math
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -69,16 +70,21 @@ def stream_file(path: str | Path, channel: int | None = None) -> Iterator[Sample
 
 
 def read_audio(
-    path: str | Path, channel: int | None = None, longest_s: float | None = None
+    path: str | Path, channel: int | None = None, longest_s: float = math.inf
 ) -> Samples:
     """A whole audio file at 16 kHz mono. Decoding stops with an error past `longest_s`."""
-    pieces, length = [], 0
-    for piece in stream_file(path, channel):
-        pieces.append(piece)
+    return limited(stream_file(path, channel), longest_s, str(path))
+
+
+def limited(pieces: Iterable[Samples], longest_s: float, name: str) -> Samples:
+    """A stream in one array. One that is too long is refused as soon as that shows."""
+    taken, length = [], 0
+    for piece in pieces:
+        taken.append(piece)
         length += len(piece)
-        if longest_s is not None and length > longest_s * RATE:
+        if length > longest_s * RATE:
             raise KowairoError(
-                f"{path} is longer than {longest_s:g} s, too long for one utterance; "
-                "split it, or let analyze cut it by leaving out --whole"
+                f"{name} is longer than {longest_s:g} s, too long for one utterance; split it, "
+                "or let it be cut (analyze without --whole, explain with --utterance)"
             )
-    return np.concatenate(pieces)
+    return np.concatenate(taken)

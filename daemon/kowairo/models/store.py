@@ -55,14 +55,17 @@ def announce_pull(missing: NotInstalled, settings: Settings) -> None:
     log.info("fetching %s; this happens once", missing.name)
 
 
-def with_models(load: Callable[[], _Loaded], settings: Settings) -> _Loaded:
-    """Call `load`, fetching the models that it finds missing."""
+def with_models(
+    load: Callable[[], _Loaded], settings: Settings, source: Path | None = None
+) -> _Loaded:
+    """Call `load`, fetching the models that it finds missing, or taking them from `source`."""
     while True:
         try:
             return load()
         except NotInstalled as missing:
-            announce_pull(missing, settings)
-            pull(missing.name)
+            if source is None:
+                announce_pull(missing, settings)
+            pull(missing.name, source)
 
 
 def pull(name: str, source: Path | None = None) -> Path:

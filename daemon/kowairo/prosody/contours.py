@@ -30,7 +30,7 @@ def contours(samples: Samples) -> Samples:
     frames = spectrum.windowed(samples)
     spectra = spectrum.magnitudes(frames)
     static = np.empty((len(frames), len(_STATIC)), np.float32)
-    _frame_measures(samples, frames, np.fft.irfft(spectra * spectra), static)
+    _frame_measures(samples, frames, np.asarray(np.fft.irfft(spectra**2), np.float32), static)
     static[:, 3] = pitch(samples)
     static[:, 4:] = spectrum.mfcc(spectra, _MEL_BANDS)
     smoothed = _smoothed(static)

@@ -7,6 +7,7 @@ from threading import Lock
 from typing import Any
 
 import pyopenjtalk
+from pyopenjtalk.openjtalk import OpenJTalk
 
 _LONGEST_PIECE = 150  # characters; Open JTalk overruns its buffers on a few hundred
 _NOT_KANA = re.compile("[^ァ-ヶー]")
@@ -15,7 +16,7 @@ _lock = Lock()
 
 @cache
 def _frontend() -> Any:
-    return pyopenjtalk.OpenJTalk(dn_mecab=pyopenjtalk.OPEN_JTALK_DICT_DIR)
+    return OpenJTalk(dn_mecab=pyopenjtalk.OPEN_JTALK_DICT_DIR)
 
 
 def _analysed(text: str) -> list[list[Any]]:

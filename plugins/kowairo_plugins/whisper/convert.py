@@ -33,7 +33,7 @@ class Weights:
 
 
 def convert(source: Path, target: Path) -> None:
-    """Write the recogniser into `target`, with one for Japanese in ja/, the embedder in encoder/."""
+    """Write the recogniser into `target`, one for Japanese into ja/, the embedder into encoder/."""
     weights = Weights(source / "model.safetensors")
     generation = json.loads((source / "generation_config.json").read_text("utf-8"))
     tokenizer = Tokenizer.from_file(str(source / "tokenizer.json"))
@@ -53,7 +53,7 @@ def _write(
     spec.config.suppress_ids_begin = [ids[n] for n in generation["begin_suppress_tokens"]]
     spec.config.lang_ids = sorted(ids[n] for n in generation["lang_to_id"].values())
     spec.config.alignment_heads = generation["alignment_heads"]
-    _save(spec, [tokenizer.id_to_token(n) for n in range(len(kept))], target)
+    _save(spec, [str(tokenizer.id_to_token(n)) for n in range(len(kept))], target)
     tokenizer.save(str(target / "tokenizer.json"))
 
 

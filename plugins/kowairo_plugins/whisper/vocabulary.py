@@ -17,10 +17,11 @@ def japanese(tokenizer: Tokenizer) -> tuple[Tokenizer, list[int]]:
 
     It keeps every single byte, so it can still spell any text.
     """
-    end = tokenizer.token_to_id("<|endoftext|>")
+    known = tokenizer.get_vocab()
+    end = known["<|endoftext|>"]
     # Pieces of a multi-byte character decode as U+FFFD.
     kept = [n for n in range(end) if n < _COMMON or _JAPANESE.fullmatch(tokenizer.decode([n]))]
-    kept += range(end, tokenizer.token_to_id("<|notimestamps|>") + 1)
+    kept += range(end, known["<|notimestamps|>"] + 1)
     ids = {tokenizer.id_to_token(old): new for new, old in enumerate(kept)}
 
     table = json.loads(tokenizer.to_str())

@@ -1,0 +1,1 @@
+"""The asyncio service: input, worker pool, scheduling, publishing and control."""

@@ -1,0 +1,164 @@
+"""`kowairo run`: the parts put together, from start-up to shutdown."""
+
+import asyncio
+import contextlib
+import logging
+import signal
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from kowairo import paths
+from kowairo.config import Settings
+from kowairo.errors import KowairoError
+from kowairo.events import Event
+from kowairo.processes import cores
+from kowairo.service import control, systemd
+from kowairo.service.changes import Changes
+from kowairo.service.engine import Engine
+from kowairo.service.health import Health
+from kowairo.service.ledger import Entry
+from kowairo.service.listener import Listener, open_source, source_name
+from kowairo.service.mute import Mute
+from kowairo.service.numbering import Numbering
+from kowairo.service.publisher import Publisher
+from kowairo.service.recorder import Recorder
+from kowairo.service.tasks import first_of, in_thread
+
+log = logging.getLogger(__name__)
+
+_DRAIN_S = 1.2
+
+
+async def serve(load: Callable[[], Settings]) -> None:
+    """Run until the input ends or a signal stops it. `load` is called again on each reload."""
+    settings = load()
+    if source_name(settings) == "file" and not Path(settings.input).exists():
+        raise KowairoError(f"there is no file {settings.input}; --input takes mic, a file or -")
+    with contextlib.ExitStack() as stack:
+        await _Daemon(settings, load, stack).run()
+
+
+class _Daemon:
+    def __init__(
+        self, settings: Settings, load: Callable[[], Settings], stack: contextlib.ExitStack
+    ) -> None:
+        loop = asyncio.get_running_loop()
+        self._stop, self._hangup = asyncio.Event(), asyncio.Event()
+        for number in (signal.SIGTERM, signal.SIGINT):
+            loop.add_signal_handler(number, self._stop.set)
+        loop.add_signal_handler(signal.SIGHUP, self._hangup.set)
+
+        # Bound before the models load, so that subscribers are in place for the first word.
+        self._publisher = Publisher(settings.endpoint, settings.keys)
+        stack.callback(self._publisher.close)
+        self._numbering = Numbering(settings.source)
+        private = Path(stack.enter_context(_private_folder()))
+        private.chmod(0o750)
+        socket = Path((settings.control or "").removeprefix("ipc://") or private / "control")
+        self._control = control.Control(socket, self._handle)
+        stack.callback(self._control.close)
+
+        live = open_source(settings).live
+        self._engine = Engine(settings, self._emit, lanes=min(2, cores()), live=live)
+        self._mute = Mute()
+        self._listener = Listener(settings, self._engine, self._mute)
+        self._changes = Changes(load, self._engine, self._listener, private)
+        self._health = Health(self._engine, self._listener, self._mute, self._emit)
+        self._health.control = self._control.address
+        self._engine.on_pumped = self._health.tell
+        if settings.record:
+            self._recorder = Recorder(Path(settings.record), settings.record_limit_mb)
+            stack.callback(self._recorder.close)
+            self._engine.on_finished = self._record
+            log.warning("recording utterances in %s", settings.record)
+
+    async def run(self) -> None:
+        engine = self._engine
+        try:
+            await first_of(
+                self._listen(),
+                self._stop.wait(),
+                self._health.beat(),
+                self._greet_subscribers(),
+                self._control.serve(),
+                engine.watch(),
+            )
+        finally:
+            systemd.notify("STOPPING=1")
+            self._health.phase = "stopping"
+            self._listener.stop()
+            await first_of(engine.drain(), asyncio.sleep(_DRAIN_S))
+            engine.scheduler.abandon("stopping", time.monotonic())
+            engine.pump()
+            self._health.tell(always=True)
+            await engine.pool.stop()
+
+    async def _listen(self) -> None:
+        await self._engine.pool.start()
+        loop = asyncio.get_running_loop()
+
+        def opened() -> None:
+            if self._health.phase == "starting":
+                loop.call_soon_threadsafe(self._ready)
+
+        await first_of(in_thread(lambda: self._listener.run(opened)), self._reload_on_hangup())
+        await self._engine.drain()
+
+    def _ready(self) -> None:
+        if self._health.phase == "starting":
+            self._health.phase = None
+            self._health.tell()
+            systemd.notify("READY=1")
+            log.info("publishing on %s", self._engine.scheduler.settings.endpoint)
+
+    async def _reload_on_hangup(self) -> None:
+        while await self._hangup.wait():
+            self._hangup.clear()
+            with contextlib.suppress(KowairoError):  # already logged
+                await self._changes.reload()
+
+    async def _greet_subscribers(self) -> None:
+        """A status at once tells a new subscriber that it will miss nothing from here on."""
+        while True:
+            await self._publisher.subscription()
+            self._health.tell(always=True)
+            await asyncio.sleep(0.02)
+
+    async def _handle(self, request: control.Request) -> dict[str, Any]:
+        settings = self._engine.scheduler.settings
+        match request:
+            case control.Status():
+                pass
+            case control.Mute(seconds):
+                self._mute.begin(time.monotonic(), seconds, settings.echo_ms / 1000)
+            case control.Unmute():
+                self._mute.end(time.monotonic(), settings.echo_ms / 1000)
+            case _ if self._health.phase:
+                raise KowairoError(f"the daemon is {self._health.phase}; try again in a moment")
+            case control.Speaker(name):
+                await self._changes.speaker(name)
+            case control.Phrases(lines):
+                await self._changes.phrases(lines)
+            case control.Reload():
+                await self._changes.reload()
+        self._health.tell()
+        status = self._health.status().to_dict()
+        for name in ("type", "v", "run", "seq", "time"):
+            del status[name]
+        settings = self._engine.scheduler.settings
+        return {**status, "source": settings.source, "speaker": settings.speaker}
+
+    def _emit(self, event: Event) -> None:
+        self._publisher.publish(self._numbering(event))
+
+    def _record(self, entry: Entry) -> None:
+        if entry.recognized:
+            kept = self._recorder.record(entry, self._engine.scheduler.settings.language)
+            self._engine.ledger.counters["recorded" if kept else "not_recorded"] += 1
+
+
+def _private_folder() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="kowairo-", dir=paths.runtime_dir())

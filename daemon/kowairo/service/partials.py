@@ -1,0 +1,52 @@
+"""Partial results for the open utterance: when they are due, and which may be told."""
+
+from kowairo import events
+from kowairo.interfaces import RATE, Samples
+from kowairo.pipeline.results import Emotion
+from kowairo.service.jobs import Job, Role
+from kowairo.service.ledger import Entry
+
+_EMOTION_WINDOW = 3 * RATE
+_EMOTION_EVERY = RATE * 15 // 32
+_FEED_EVERY = RATE // 8
+_FIRST = RATE * 3 // 4  # the lead, and enough speech to judge
+
+
+class Partials:
+    """All intervals are in samples of the utterance, so no clock is involved."""
+
+    def __init__(self, entry: Entry) -> None:
+        self.entry = entry
+        self.samples: Samples | None = None
+        self._due = {"recognizer": 0, "prosody": _FIRST}
+        self._speech = False
+        self._text = self._told = ""
+
+    def take(self, role: Role, incremental: bool) -> Job | None:
+        """The job that is due, if one is. Whether or not it is run, the next comes later."""
+        samples = self.samples
+        if samples is None or len(samples) < self._due[role]:
+            return None
+        length = len(samples)
+        if role == "prosody":
+            self._due[role] = length + _EMOTION_EVERY
+            return Job("glance", (samples[-_EMOTION_WINDOW:],), length / RATE, self.entry)
+        if not incremental and (length < 2 * _FIRST or not self._speech):
+            return None
+        # Starting over costs more as the utterance grows; this keeps the total in proportion.
+        self._due[role] = length + (_FEED_EVERY if incremental else max(RATE, length // 4))
+        return Job("partial", (samples, self.entry.common["utterance"]), length / RATE, self.entry)
+
+    def emotion(self, emotion: Emotion | None) -> None:
+        """Take an estimate, or None for what is not speech."""
+        self._speech = emotion is not None
+        if emotion:
+            self.entry.tell(events.EmotionPartial, valence=emotion.valence, arousal=emotion.arousal)
+        self.text(self._text)
+
+    def text(self, text: str) -> None:
+        """Take the words so far. They are told once the sound is known to be speech."""
+        self._text = text
+        if self._speech and text and text != self._told:
+            self._told = text
+            self.entry.tell(events.RecognitionPartial, text=text)
