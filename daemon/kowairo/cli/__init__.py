@@ -8,12 +8,29 @@ import sys
 import click
 
 from kowairo.errors import KowairoError
+from kowairo.text import printable
+
+log = logging.getLogger("kowairo")
 
 COMMANDS = (
     *("run", "tail", "monitor", "analyze", "explain", "demo", "replay", "ctl"),
     *("devices", "doctor", "models", "keys"),
     *("enroll", "profiles", "adaptation", "train", "evaluate", "search"),
 )
+
+
+class _OneLine(logging.Formatter):
+    """For the journal, which adds the name and the time, a line begins with its priority."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        stream = os.fstat(2)
+        self._journal = os.environ.get("JOURNAL_STREAM") == f"{stream.st_dev}:{stream.st_ino}"
+
+    def format(self, record: logging.LogRecord) -> str:
+        priority = {logging.INFO: 6, logging.WARNING: 4}.get(record.levelno, 3)
+        prefix = f"<{priority}>" if self._journal else "kowairo: "
+        return prefix + printable(super().format(record))
 
 
 class _Commands(click.Group):
@@ -36,10 +53,20 @@ def main() -> None:
     """Run a command. A fault that the user can mend is one line and exit status 1."""
     # The matrices here are small and work is spread over processes, so BLAS threads only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    logging.basicConfig(format="kowairo: %(message)s")
-    logging.getLogger("kowairo").setLevel(logging.INFO)
+    handler = logging.StreamHandler()
+    handler.setFormatter(_OneLine())
+    logging.basicConfig(handlers=[handler])
+    log.setLevel(logging.INFO)
     try:
-        kowairo(prog_name="kowairo")
+        sys.exit(kowairo(prog_name="kowairo", standalone_mode=False))
     except KowairoError as error:
-        logging.getLogger("kowairo").error("%s", error)
+        log.error("%s", error)
         sys.exit(1)
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(2)
+    except click.ClickException as error:
+        log.error("%s See --help.", error.format_message())
+        sys.exit(error.exit_code)
+    except click.Abort:
+        sys.exit(130)

@@ -30,6 +30,8 @@ endpoint = _group(
     click.option("--endpoint", metavar="EP", help="ZeroMQ address [tcp://127.0.0.1:5570]."),
     click.option("--keys", metavar="FOLDER", help="CURVE keys, from `kowairo keys`."),
 )
+control = click.option("--control", metavar="PATH", help="The control socket [automatic].")
+silence = click.option("--silence-ms", type=int, help="The end-of-speech wait [500].")
 pipeline = _group(
     config,
     click.option("--preset", metavar="NAME", help="vosk, board or respeaker."),

@@ -1,0 +1,41 @@
+"""`kowairo explain`."""
+
+import itertools
+from pathlib import Path
+from typing import Any
+
+import click
+
+from kowairo.cli import options
+from kowairo.errors import KowairoError, needs_extra
+from kowairo.text import printable
+
+
+@click.command("explain")
+@click.argument("file", type=Path)
+@click.option("-o", "--output", type=Path, metavar="FILE", help="[FILE's name, .explain.png]")
+@click.option("--utterance", type=click.IntRange(1), help="Of a long recording, from 1.")
+@click.option("--text", help="Use these words in place of the recognised ones.")
+@options.channel
+@options.pipeline
+def command(
+    file: Path, output: Path | None, utterance: int | None, text: str | None, **flags: Any
+) -> None:
+    """Draw how one utterance got its estimate."""
+    with needs_extra("plot"):
+        from kowairo.display.explanation import draw
+        from kowairo.display.figures import figure
+    from kowairo import Analyzer
+
+    output = output or Path(f"{file.stem}.explain.png")
+    with figure(output, 13, 7.5) as drawing:
+        analyzer = Analyzer(**flags)
+        found = analyzer.utterances(file, whole=utterance is None)
+        chosen = next(itertools.islice(found, (utterance or 1) - 1, None), None)
+        if chosen is None:
+            missing = f"utterance {utterance}" if utterance else "speech"
+            raise KowairoError(f"{file} has no {missing}; kowairo analyze lists what it holds")
+        heard = analyzer.recognition.final(chosen.samples)
+        steps = analyzer.emotion.explain(chosen.samples, text or heard.spoken, heard.neutral)
+        draw(drawing, chosen.samples, text or heard.text, steps)
+    click.echo(printable(str(output)))

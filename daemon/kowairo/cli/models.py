@@ -1,0 +1,70 @@
+"""`kowairo models`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from kowairo.cli import options
+from kowairo.config import load_settings
+
+_source = click.option(
+    "--from",
+    "source",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A folder with the model's files or an installed copy, in place of the network.",
+)
+
+
+@click.group("models", invoke_without_command=True)
+@click.pass_context
+def command(context: click.Context) -> None:
+    """List, install and remove pretrained models."""
+    if not context.invoked_subcommand:
+        context.invoke(show)
+
+
+@command.command("list")
+def show() -> None:
+    """Show which models there are, and which are installed."""
+    from kowairo.interfaces import load_plugin, plugins
+    from kowairo.models import store
+
+    for name in sorted(plugins("models")):
+        state = "installed" if store.folder(name).is_dir() else "-"
+        click.echo(f"{name:14} {state:10} {load_plugin('models', name).description}")
+    click.echo(f"\nThey are kept in {store.folder('')}")
+
+
+@command.command()
+@click.argument("names", nargs=-1, required=True)
+@_source
+def pull(names: tuple[str, ...], source: Path | None) -> None:
+    """Install models."""
+    from kowairo.models import store
+
+    for name in names:
+        click.echo(f"{name} is in {store.pull(name, source)}")
+
+
+@command.command()
+@_source
+@options.pipeline
+def prepare(source: Path | None, config: str | None, **flags: Any) -> None:
+    """Install what these settings need, and compile the kernels."""
+    from kowairo.models.store import with_models
+    from kowairo.service.roles import Prosody, Recognizer
+
+    settings = load_settings(config, flags)
+    with_models(lambda: Recognizer(settings, 1), settings, source)
+    with_models(lambda: Prosody(settings, 1), settings, source)
+    click.echo("ready: the daemon will start without a network")
+
+
+@command.command()
+@click.argument("name")
+def remove(name: str) -> None:
+    """Delete an installed model."""
+    from kowairo.models import store
+
+    store.remove(name)

@@ -1,0 +1,1 @@
+"""Events for people: lines, the live view, tables and pictures."""
