@@ -1,0 +1,1 @@
+"""Kowairo in ROS 2. It needs pyzmq and msgpack, and not Kowairo itself."""

@@ -1,0 +1,86 @@
+"""The ZeroMQ side: events in, mutes out."""
+
+import contextlib
+import time
+from pathlib import Path
+from typing import Any
+
+import msgpack
+import zmq
+from zmq.auth.certs import load_certificate
+
+Event = dict[str, Any]
+
+_LEASE_S = 2.0
+
+
+class Events:
+    """The daemon's events. ZeroMQ reconnects when it restarts."""
+
+    def __init__(self, endpoint: str, keys: str) -> None:
+        self._socket: Any = zmq.Context.instance().socket(zmq.SUB)
+        self._socket.linger, self._socket.ipv6 = 0, "[" in endpoint
+        self._socket.tcp_keepalive, self._socket.tcp_keepalive_idle = 1, 5
+        self._socket.tcp_keepalive_intvl, self._socket.tcp_keepalive_cnt = 2, 3
+        if keys:
+            pair = load_certificate(Path(keys, "client.key_secret"))
+            self._socket.curve_publickey, self._socket.curve_secretkey = pair
+            self._socket.curve_serverkey = load_certificate(Path(keys, "server.key"))[0]
+        self._socket.subscribe(b"")
+        self._socket.connect(endpoint)
+
+    def receive(self, timeout_ms: int) -> Event | None:
+        if not self._socket.poll(timeout_ms):
+            return None
+        with contextlib.suppress(ValueError):
+            event = msgpack.unpackb(self._socket.recv_multipart()[-1])
+            if isinstance(event, dict) and event.get("v") == 1:
+                return event
+        return None
+
+
+class Muter:
+    """Mutes by short leases, so the daemon hears again if this node dies."""
+
+    def __init__(self, longest: float) -> None:
+        self.address: str | None = None
+        """The control socket, as the latest status names it."""
+        self._longest = longest
+        self._until = 0.0
+        self._muting = False
+        self._connected: str | None = None
+        self._socket: Any = None
+        self._unanswered = 0
+
+    @property
+    def failing(self) -> bool:
+        """The daemon does not answer: it is on another machine, or this user may not mute it."""
+        return self._unanswered > 2
+
+    def set(self, talking: bool) -> None:
+        self._until = time.monotonic() + self._longest if talking else 0.0
+        self.renew()
+
+    def renew(self) -> None:
+        """Call more often than the lease runs out. It also mutes a daemon that has restarted."""
+        if self.address != self._connected:
+            self._connect(self.address)
+        while self._socket and self._socket.poll(0):
+            self._socket.recv_multipart()
+            self._unanswered = 0
+        was_muting, self._muting = self._muting, time.monotonic() < self._until
+        if self._socket and (self._muting or was_muting):
+            mute = {"command": "mute", "seconds": _LEASE_S}
+            request = msgpack.packb(mute if self._muting else {"command": "unmute"})
+            self._unanswered += 1
+            with contextlib.suppress(zmq.Again):
+                self._socket.send_multipart([b"", request], zmq.DONTWAIT)
+
+    def _connect(self, address: str | None) -> None:
+        if self._socket:
+            self._socket.close()
+        self._socket, self._connected, self._unanswered = None, address, 0
+        if address and address.startswith("ipc://"):
+            self._socket = zmq.Context.instance().socket(zmq.DEALER)
+            self._socket.linger, self._socket.sndhwm = 0, 4
+            self._socket.connect(address)
