@@ -124,6 +124,8 @@ def _from_file(file: Path, encoding: str) -> dict[str, Any]:
             f'{file} is not TOML: {error}; write lines like language = "ja"'
         ) from error
     values = _known({key.lower().replace("-", "_"): value for key, value in table.items()}, file)
+    if len(values) < len(table):
+        raise KowairoError(f"{file} has a setting twice, in two spellings; delete one")
     for key in _PATHS:
         # Paths are relative to the file. A model's value is a name unless something is there.
         if isinstance(value := values.get(key), str) and value:

@@ -1,5 +1,7 @@
 """Audio files of any common format, decoded by FFmpeg a block at a time."""
 
+import io
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -23,10 +25,9 @@ class AudioFile:
 
     def blocks(self) -> Iterator[Block]:
         try:
-            # An open file and no protocols: neither its name nor its content can be a URL.
             with (
                 self._path.open("rb") as file,
-                av.open(file, "r", options={"protocol_whitelist": "none"}) as container,
+                av.open(file, "r", options=_options(file)) as container,
             ):
                 if not container.streams.audio:
                     raise KowairoError(f"{self._path} has no sound; give a {_FORMATS} file")
@@ -43,6 +44,15 @@ class AudioFile:
             raise KowairoError(
                 f"cannot read {self._path}: {error.strerror}; check the path"
             ) from error
+
+
+def _options(file: io.BufferedReader) -> dict[str, str]:
+    options = {"protocol_whitelist": "none"}  # a playlist in disguise opens nothing else
+    head = file.peek(8)[:8]
+    stated = int.from_bytes(head[4:], "little") + 8
+    if head.startswith(b"RIFF") and stated < os.fstat(file.fileno()).st_size - 1:
+        options["ignore_length"] = "1"  # the recorder was killed before it corrected the header
+    return options
 
 
 def _block(frame: av.AudioFrame) -> Block:

@@ -40,15 +40,17 @@ class Converter:
         return self._resampler.resample_chunk(empty, last=True) if self._resampler else empty
 
     def _mono(self, samples: Samples) -> Samples:
-        if not np.isfinite(samples).all():
-            samples = np.nan_to_num(samples, posinf=0, neginf=0)
         count = samples.shape[1]
         if self._channel is not None and self._channel >= count:
             raise KowairoError(
                 f"there is no channel {self._channel}; the input has channels 0 to {count - 1}"
             )
-        if self._channel is not None or count == 1:
-            return np.ascontiguousarray(samples[:, self._channel or 0])
+        if self._channel is not None:
+            samples, count = samples[:, self._channel, None], 1
+        if not np.isfinite(samples).all():
+            samples = np.nan_to_num(samples, posinf=0, neginf=0)
+        if count == 1:
+            return np.ascontiguousarray(samples[:, 0])
         energy = self._energy = self._energy + np.einsum("ij,ij->j", samples, samples)
         used = np.flatnonzero(energy >= _SILENT * energy.max())
         if count == len(used) == 2:

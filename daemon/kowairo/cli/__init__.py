@@ -4,6 +4,7 @@ import importlib
 import logging
 import os
 import sys
+import threading
 
 import click
 
@@ -57,16 +58,27 @@ def main() -> None:
     handler.setFormatter(_OneLine())
     logging.basicConfig(handlers=[handler])
     log.setLevel(logging.INFO)
+    status = _run()
+    if any(thread.name == "input" for thread in threading.enumerate()):
+        # It is blocked in a read, and native libraries complain if Python is torn down under it.
+        sys.stdout.flush()
+        os._exit(status)
+    sys.exit(status)
+
+
+def _run() -> int:
     try:
-        sys.exit(kowairo(prog_name="kowairo", standalone_mode=False))
+        return int(kowairo(prog_name="kowairo", standalone_mode=False) or 0)
+    except SystemExit as stop:
+        return int(stop.code or 0)
     except KowairoError as error:
         log.error("%s", error)
-        sys.exit(1)
+        return 1
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
-        sys.exit(2)
+        return 2
     except click.ClickException as error:
         log.error("%s See --help.", error.format_message())
-        sys.exit(error.exit_code)
+        return error.exit_code
     except click.Abort:
-        sys.exit(130)
+        return 130

@@ -137,7 +137,9 @@ class Listener:
             log.log(logging.WARNING if fault else logging.INFO, "%s", fault or "input is back")
 
     def _push(self, samples: Samples, captured: float) -> None:
-        playback = self._mute.covers(captured - len(samples) / RATE, captured)
+        # A pipe may deliver in bursts, so all that is known of its audio is when it came.
+        span = 0 if self._settings.input == "-" else len(samples) / RATE
+        playback = self._mute.covers(captured - span, captured)
         muted = playback and not self._settings.barge_in
         self._peak_db = max(self._peak_db or SILENCE_DB, level_db(samples))
         self._deliver(lambda: self._cutter.push(samples, muted), captured, playback and not muted)

@@ -35,9 +35,7 @@ class Recognizer:
 
     def greet(self) -> Greeting:
         stage = self._stage
-        return Greeting(
-            self._cost, stage.notices, stage.incremental, getattr(stage, "references", [])
-        )
+        return Greeting(self._cost, stage.notices, stage.incremental, stage.references)
 
     def configure(self, settings: Settings) -> Greeting:
         self._stage.configure(settings)

@@ -19,7 +19,7 @@ async def in_thread(work: Callable[[], None]) -> None:
         except BaseException as error:
             future.set_exception(error)
 
-    threading.Thread(target=run, daemon=True).start()
+    threading.Thread(target=run, name="input", daemon=True).start()
     await asyncio.wrap_future(future)
 
 

@@ -57,7 +57,8 @@ def _capture(sounddevice: Any, out: BinaryIO, name: str, channel: int) -> None:
         )
     rate, channels = device["rate"], device["channels"]
     if channels >= _ANY_COUNT and "hw:" not in device["name"]:
-        channels = max(2, channel + 1)  # asked for one, the server would average them all
+        # Asked for fewer than the microphone has, the server would mix the others in.
+        channels = max(8, channel + 1)
     frames = round(_BLOCK_S * rate)
     # A long buffer costs no delay here, since each block is read as soon as it is complete.
     mic = sounddevice.RawInputStream(rate, frames, device["index"], channels, "float32", 0.25)

@@ -24,7 +24,7 @@ def _recipe(size: str, megabytes: int, commit: str, weights: str, generation: st
         f"Whisper {size}, 99 languages ({megabytes} MB download)",
         tuple(Download(f"{origin}/{name}", f"sha256:{value}") for name, value in hashes.items()),
         _build,
-        marker="encoder/model.bin",
+        marker="silence.npy",
     )
 
 

@@ -11,10 +11,8 @@ from tokenizers import Tokenizer
 
 from kowairo.interfaces import Samples
 from kowairo_plugins.whisper import silence
+from kowairo_plugins.whisper.embedder import BLOCKS
 from kowairo_plugins.whisper.vocabulary import japanese
-
-EMBEDDING_BLOCKS = 3
-"""The encoder blocks behind the speech embedding. Early blocks cross languages best."""
 
 _HEAD = 64  # dimensions of an attention head, in every size of Whisper
 
@@ -33,14 +31,15 @@ class Weights:
 
 
 def convert(source: Path, target: Path) -> None:
-    """Write the recogniser into `target`, one for Japanese into ja/, the embedder into encoder/."""
+    """Write the recogniser into `target`, and the Japanese one and the embedder below it."""
     weights = Weights(source / "model.safetensors")
     generation = json.loads((source / "generation_config.json").read_text("utf-8"))
     tokenizer = Tokenizer.from_file(str(source / "tokenizer.json"))
     _write(weights, generation, tokenizer, list(range(tokenizer.get_vocab_size())), target)
     _write(weights, generation, *japanese(tokenizer), target / "ja")
     silence.write(target)
-    write_encoder(weights, EMBEDDING_BLOCKS, target / "encoder")
+    for blocks in BLOCKS:
+        write_encoder(weights, blocks, target / f"encoder-{blocks}")
 
 
 def _write(

@@ -1,0 +1,77 @@
+"""Engines that crash, hang or lag, and signals."""
+
+import signal
+
+import numpy as np
+import psutil
+import pytest
+
+from support.daemon import THIRD_PARTY, Daemon, outcomes
+from support.speech import hush, say, talk
+
+
+def shout():
+    return np.clip(4 * talk("こんにちは"), -1, 1)
+
+
+def moody(mood, *options):
+    return Daemon("--recognizer", "moody", *options, env={**THIRD_PARTY, "MOOD": mood})
+
+
+def test_killed_and_frozen_workers_lose_nothing():
+    with Daemon() as daemon:
+        daemon.ready()
+        for role in ("recognizer", "prosody"):
+            for number in (signal.SIGKILL, signal.SIGSTOP):
+                daemon.worker(role).send_signal(number)
+                daemon.say("止まって")
+                daemon.wait("status", state="recovering")
+                assert daemon.wait("emotion.final")["normalized"]
+        assert daemon.finish() == ["止まって"] * 4
+        assert daemon.of("status")[-1]["counters"]["worker_restarts"] == 4
+
+
+@pytest.mark.parametrize("mood", ["crash", "spin", "raise"])
+def test_an_engine_s_fault_costs_one_utterance(mood):
+    with moody(mood) as daemon:
+        daemon.play(np.concatenate([talk("こんにちは") / 2, shout(), talk("こんにちは") / 2]))
+        assert daemon.finish() == ["はい", "fault", "はい"]
+        assert "secret" not in daemon.log()
+
+
+def test_live_overload_is_shed_and_said():
+    with moody("slow", "--input", "livepipe") as daemon:
+        daemon.play(hush(0.1))
+        daemon.ready().play(np.tile(shout(), 20))
+        daemon.wait("status", state="overloaded")
+        daemon.wait("status", state="listening")
+        results = outcomes(daemon.events)
+    assert len(results) == 20
+    assert {"overload", "はい"} <= set(results) <= {"overload", "too_old", "はい"}
+
+
+@pytest.mark.parametrize("moment", ["loading", "frozen"])
+def test_sigterm_ends_it_in_any_state(moment):
+    with Daemon() as daemon:
+        daemon.wait("status")
+        if moment == "frozen":
+            daemon.ready().worker("recognizer").suspend()
+            daemon.play(np.concatenate([talk("はい"), say("会議室はどこですか")[:20000]]))
+            daemon.wait("speech.start", utterance=2)
+        children = psutil.Process(daemon.process.pid).children()
+        daemon.process.terminate()
+        assert daemon.process.wait(3) == 0
+        daemon.collect(0.2)
+        assert outcomes(daemon.events) == (["stopping"] * 2 if moment == "frozen" else [])
+        assert not any(child.is_running() for child in children)
+        assert "Traceback" not in daemon.log()
+
+
+def test_not_even_sigkill_leaves_a_worker_behind():
+    with moody("calm") as daemon:
+        daemon.ready().worker("prosody").suspend()
+        children = psutil.Process(daemon.process.pid).children()
+        daemon.process.kill()
+        _, left = psutil.wait_procs(children, timeout=3)
+        assert len(children) == 2
+        assert all(child.status() == psutil.STATUS_ZOMBIE for child in left)

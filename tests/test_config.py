@@ -1,0 +1,50 @@
+import pytest
+
+from kowairo.config import Settings, load_settings
+from kowairo.errors import KowairoError
+
+
+@pytest.fixture
+def file(tmp_path):
+    return tmp_path / "kowairo.toml"
+
+
+def test_flags_beat_variables_which_beat_the_file_and_its_preset(file):
+    file.write_text('preset = "vosk"\nmodel = "default"\nsilence_ms = 300\nlanguage = "de"\n')
+    variables = {"KOWAIRO_SILENCE_MS": "400", "KOWAIRO_LANGUAGE": "fr", "KOWAIRO_GATE": "false"}
+    settings = load_settings(file, {"language": "en-US", "device": None}, variables)
+    assert settings == Settings(
+        preset="vosk", recognizer="vosk", silence_ms=400, language="en", gate=False
+    )
+
+
+def test_a_file_from_notepad_reads_like_a_clean_one(file):
+    text = '\r\nLanguage\u3000=\u3000"EN"\r\ndevice = "USB\u3000マイク"\r\n'
+    text += 'phrases = "lists\\new.txt"\r\n'
+    file.write_bytes(text.encode("utf-8-sig"))
+    phrases = str(file.parent / "lists" / "new.txt")
+    assert load_settings(file) == Settings(language="en", device="USB\u3000マイク", phrases=phrases)
+
+
+def test_another_encoding_names_the_option(file):
+    file.write_bytes('device = "マイク"'.encode("cp932"))
+    with pytest.raises(KowairoError, match="--encoding"):
+        load_settings(file)
+    assert load_settings(file, {"encoding": "cp932"}).device == "マイク"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("langauge = 'en'", "did you mean 'language'"),
+        ("silence_ms = 5", "silence_ms cannot be 5"),
+        ("gate_db = nan", "gate_db cannot be nan"),
+        ("language = en", "line 1"),
+        ("preset = 'fast'", "choose from vosk"),
+        ("language = 'en'\nLanguage = 'de'", "twice"),
+    ],
+)
+def test_a_mistake_is_named(file, text, message):
+    file.write_text(text)
+    with pytest.raises(KowairoError, match=message):
+        load_settings(file)
