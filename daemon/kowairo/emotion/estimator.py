@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from kowairo.emotion.confidence import confidence
 from kowairo.interfaces import Samples
 
 LIMIT = 6.0
@@ -56,7 +57,7 @@ class Estimator:
     """Shape (vectors, axes)."""
     intercepts: Samples
     error_weights: Samples
-    """Of `error_terms`."""
+    """Of `error_terms`, fitted to the errors on speakers who were held out in training."""
 
     @cached_property
     def _vectors(self) -> Samples:
@@ -67,6 +68,7 @@ class Estimator:
         kernel = rbf(self.space.place(features), self._vectors, self.gamma)
         return kernel @ self.coefficients + self.intercepts
 
-    def expected_error(self, estimates: Samples) -> Samples:
-        """How far from the truth such estimates lay, for speakers held out in training."""
-        return np.maximum(error_terms(estimates) @ self.error_weights, 0)
+    def estimate(self, features: Samples, qualities: Samples) -> tuple[Samples, Samples]:
+        """The predictions within -1..1, and the n confidences."""
+        estimates = np.clip(self.predict(features), -1, 1)
+        return estimates, confidence(error_terms(estimates) @ self.error_weights, qualities)

@@ -53,11 +53,6 @@ def scaled(samples: Samples, level: float | None) -> Samples:
     return samples * np.float32(10 ** ((level - level_db(samples)) / 20))
 
 
-def pooled(frames: Samples) -> Samples:
-    """An embedder's frames as one vector: each dimension's mean, then its deviation."""
-    return np.concatenate([frames.mean(0), frames.std(0)])
-
-
 def prosody(values: Samples) -> Samples:
     """The 384 values of contours of shape (frames, 32), in the order of PROSODY."""
     return np.clip(functionals.functionals(values).ravel(), -1e15, 1e15).astype(np.float32)

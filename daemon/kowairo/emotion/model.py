@@ -4,10 +4,8 @@ from dataclasses import dataclass
 from typing import Annotated
 
 import msgspec
-import numpy as np
 from msgspec import Meta
 
-from kowairo.emotion.confidence import confidence
 from kowairo.emotion.estimator import Estimator
 from kowairo.emotion.features import Features
 from kowairo.interfaces import Samples
@@ -20,13 +18,11 @@ class Fitting(msgspec.Struct, frozen=True, kw_only=True):
     """The SVRs' cost. Like `epsilon`, it is in deviations of the target."""
     epsilon: Annotated[float, Meta(ge=0, le=10)] = 0.3
     gamma: Annotated[float, Meta(gt=0, le=1e3)] = 0.5
-    """The kernel's width, over the features' total variance (1 is scikit-learn's "scale")."""
-    prosody_weight: Annotated[float, Meta(ge=0, le=100)] = 1.0
-    """The scale of a prosodic value beside a value of the embedding."""
+    """The kernel's gamma times the features' total variance (1 is scikit-learn's "scale")."""
     dimensions: Annotated[int, Meta(ge=1)] | None = None
-    """Principal components to keep; None keeps the features as they are."""
-    damping: Annotated[float, Meta(ge=0, le=1e4)] = 0.0
-    """How strongly to shrink the directions that tell speakers and corpora apart."""
+    """Of the learned basis; None keeps the standardised features as they are."""
+    prosody_weight: Annotated[float, Meta(ge=0, le=100)] = 1.0
+    """With a basis: the scale of a prosodic value beside a value of the embedding."""
 
 
 class Description(msgspec.Struct, frozen=True, kw_only=True):
@@ -50,10 +46,5 @@ class Model:
     def is_speech(self, embedding: Samples) -> bool:
         return self.speech is None or bool(embedding @ self.speech[:-1] + self.speech[-1] >= 0)
 
-    def estimate(
-        self, features: Samples, normalized: bool, qualities: Samples
-    ) -> tuple[Samples, Samples]:
-        """Valence and arousal, shape (n, 2), and the n confidences."""
-        estimator = self.normalized if normalized else self.plain
-        estimates = np.clip(estimator.predict(features), -1, 1)
-        return estimates, confidence(estimator.expected_error(estimates), qualities)
+    def estimator(self, normalized: bool) -> Estimator:
+        return self.normalized if normalized else self.plain

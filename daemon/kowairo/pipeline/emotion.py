@@ -108,8 +108,8 @@ class EmotionStage:
     ) -> Emotion:
         features = joined(self._normalized(observation, alignment), observation.embedding)
         normalized = alignment is not None
-        points, confidences = self._model.estimate(
-            features[None], normalized, np.array([observation.quality], np.float32)
+        points, confidences = self._model.estimator(normalized).estimate(
+            features[None], np.array([observation.quality], np.float32)
         )
         point = np.clip(points[0] - NEUTRAL_SHARE * np.array(neutral or 0.0), -1, 1)
         valence, arousal, confidence = (round(float(x), 4) for x in (*point, confidences[0]))

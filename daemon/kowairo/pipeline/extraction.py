@@ -8,7 +8,7 @@ import numpy as np
 
 from kowairo.config import Settings
 from kowairo.emotion.confidence import quality
-from kowairo.emotion.features import ANY_LANGUAGE, Features, Voice, pooled, prosody, scaled
+from kowairo.emotion.features import ANY_LANGUAGE, Features, Voice, prosody, scaled
 from kowairo.errors import KowairoError
 from kowairo.interfaces import Embedder, Samples, Synthesizer, load_plugin
 from kowairo.pipeline.results import Observation
@@ -73,7 +73,7 @@ class Extractor:
         levelled = scaled(samples, self._level)
         embedding = np.empty(0, np.float32)
         if self._embedder:
-            embedding = pooled(self._embedder.embed(levelled))
+            embedding = self._embedder.embed(levelled).mean(0)
         return Observation(contours(levelled), embedding, quality(samples))
 
     def align(self, observation: Observation, text: str) -> Alignment | None:

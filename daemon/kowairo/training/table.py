@@ -41,8 +41,9 @@ def read_table(path: Path, encoding: str, key: str) -> Iterator[tuple[str, dict[
     lines = io.StringIO(read_text(path, encoding)).readlines()
     first, delimiter = _find_header(path, lines, key)
     (_, cells), *rows = _records(path, lines[first:], delimiter, first)
-    names = [column_name(cell) for cell in cells]
-    if len(set(filter(None, names))) < len(list(filter(None, names))):
+    header = [column_name(cell) for cell in cells]
+    names = [name or f"column_{place}" for place, name in enumerate(header, 1)]
+    if len(set(names)) < len(names):
         raise KowairoError(f"{path} has two columns of the same name; rename one")
     for line, cells in rows:
         where = f"{path}, line {line}"
@@ -50,9 +51,9 @@ def read_table(path: Path, encoding: str, key: str) -> Iterator[tuple[str, dict[
             raise KowairoError(
                 f"{where} has more cells than the header; quote text that holds {delimiter!r}"
             )
-        if any(cells) and [column_name(cell) for cell in cells] != names:
+        if any(cells) and [column_name(cell) for cell in cells] != header:
             cells += [""] * (len(names) - len(cells))
-            yield where, {name: cell for name, cell in zip(names, cells, strict=False) if name}
+            yield where, dict(zip(names, cells, strict=False))
 
 
 def _find_header(path: Path, lines: list[str], key: str) -> tuple[int, str]:
@@ -70,9 +71,9 @@ def _records(
     path: Path, lines: list[str], delimiter: str, before: int
 ) -> list[tuple[int, list[str]]]:
     # Spreadsheets quote cells. Files typed with tabs do not, and their quotes are plain text.
-    for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_NONE)[: 2 if delimiter == "\t" else 1]:
+    for quote in ('"', None) if delimiter == "\t" else ('"',):
         reader = csv.reader(
-            lines, delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True
+            lines, delimiter=delimiter, quotechar=quote, skipinitialspace=True, strict=True
         )
         try:
             records = [(before + reader.line_num, [c.strip() for c in row]) for row in reader]

@@ -7,12 +7,19 @@ from kowairo.interfaces import Samples
 from kowairo.models import store
 from kowairo_plugins.whisper import encoder
 
+BLOCKS = (1, 3)
+"""Block 3 knows most about emotion, and block 1 carries it to other languages best.
+
+CTranslate2 gives only an encoder's last output, so each is a model of its own.
+"""
+
 
 class WhisperEmbedder:
-    """512 layer-normalised values every 20 ms, from audio that is not padded."""
+    """512 layer-normalised values a block every 20 ms, from audio that is not padded."""
 
     def __init__(self, settings: Settings) -> None:
-        self._model = encoder.load(store.locate("whisper-base") / "encoder", threads=1)
+        folder = store.locate("whisper-base")
+        self._models = [encoder.load(folder / f"encoder-{n}", threads=1) for n in BLOCKS]
 
     def embed(self, samples: Samples) -> Samples:
         pieces = np.array_split(samples, max(1, -(-len(samples) // encoder.LONGEST)))
@@ -20,4 +27,4 @@ class WhisperEmbedder:
 
     def _embed(self, samples: Samples) -> Samples:
         length = max(len(samples), 4 * encoder.HOP)
-        return np.array(encoder.encode(self._model, samples, length))[0]
+        return np.hstack([np.array(encoder.encode(m, samples, length))[0] for m in self._models])

@@ -1,0 +1,144 @@
+"""What `train`, `evaluate` and `search` share: their options, and opening what those name."""
+
+import json
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from kowairo.cli import options
+from kowairo.config import Settings, load_settings
+from kowairo.errors import KowairoError, needs_extra
+
+if TYPE_CHECKING:
+    from kowairo.emotion.model import Description, Model
+    from kowairo.training.corpus import Corpus
+    from kowairo.training.dataset import Dataset
+    from kowairo.training.design import Changes
+    from kowairo.training.reports.document import Table
+
+corpus = options._group(
+    click.argument("corpora", nargs=-1, required=True, type=Path, metavar="CORPUS..."),
+    click.option("--where", multiple=True, metavar="COLUMN=A,B", help="Keep these rows (or !=)."),
+    click.option("--scale", type=(float, float), metavar="LOW HIGH", help="Of ratings [-1 1]."),
+    click.option("--vad/--no-vad", default=None, help="Trim to the speech [yes; UUDB: no]."),
+    click.option(
+        "--transcripts",
+        type=click.Choice(["given", "recognized"]),
+        help="The text for the reference [given, unless there is none or a recogniser is named].",
+    ),
+    click.option("--svr-c", type=float, help="The SVRs' cost."),
+    click.option("--svr-epsilon", type=float, help="Their tube, in deviations of the target."),
+    click.option("--svr-gamma", type=float, help="Their kernel's gamma, times the total variance."),
+    click.option("--synthesizer", metavar="NAME", help="openjtalk, openjtalk-16k or espeak."),
+    click.option("--voice", metavar="NAME", help="An .htsvoice file or an eSpeak voice."),
+    click.option("--voice-speed", type=float, help="The reference's pace; 1 is natural."),
+    click.option("--jobs", type=click.IntRange(1), help="Processes [one a core]."),
+    click.option("--dask", metavar="ADDRESS", help="Work on a Dask cluster, or on a `local` one."),
+    options.channel,
+    options.pipeline,
+    options.as_json,
+)
+combination = click.option(
+    "--combination", metavar="GROUP=METHOD,...", help="Such as energy=subtraction, or none."
+)
+experiment = options._group(
+    click.option("--targets", default="valence,arousal", help="Columns [valence,arousal]."),
+    click.option("--hold-out-sentences", is_flag=True, help="Test on unseen sentences too."),
+    click.option("--report", type=Path, metavar="FILE.html", help="Write this, and FILE.json."),
+)
+FOLDS = "speaker (leave one out), a number of speaker groups, or a column."
+
+_RECOGNITION = ("recognizer", "whisper_model", "vosk_model", "words", "phrases", "speaker")
+
+
+@dataclass
+class Study:
+    settings: Settings
+    model: "Model"
+    changes: "Changes"
+    corpus: "Corpus"
+    axes: Sequence[str]
+    recognized: bool
+    kernels: int
+    """How many kernel matrices this machine holds at once in cross-validation."""
+
+    @property
+    def design(self) -> "Description":
+        """The model's description, with the changes that the options ask for."""
+        languages = {take.clip.language for take in self.corpus.takes}
+        return self.changes.applied(self.model.description, languages)
+
+    def measure(self, corpus: "Corpus", design: "Description") -> "Dataset":
+        from kowairo.training.dataset import measure
+        from kowairo.training.measurement import Job
+
+        return measure(corpus, Job(design.features, self.settings, self.recognized))
+
+    def setup(self, design: "Description", **more: object) -> dict[str, Any]:
+        """How the figures came about."""
+        import msgspec
+
+        return {
+            "corpora": sorted({take.corpus for take in self.corpus.takes}),
+            "transcripts": self.settings.recognizer if self.recognized else "given",
+            "vad": any(take.vad for take in self.corpus.takes),
+            "model": self.settings.model,
+            **more,
+            **msgspec.to_builtins({"features": design.features, "fitting": design.fitting}),
+        }
+
+
+@contextmanager
+def opened(flags: dict[str, Any], outputs: Sequence[Path | None]) -> Iterator[Study]:
+    """Open the corpora and the workers. `outputs` are checked now, not after the long work."""
+    with needs_extra("train"):
+        import joblib
+        import matplotlib  # noqa: F401
+        import sklearn  # noqa: F401
+    from kowairo.emotion.storage import load_model
+    from kowairo.training.corpus import Selection, open_corpora
+    from kowairo.training.design import Changes
+    from kowairo.training.parallel import workers
+
+    paths = flags["corpora"]
+    check_outputs(outputs, paths)
+    named = {name: flags[name] for name in Settings.__struct_fields__ if name in flags}
+    settings = load_settings(flags["config"], named)
+    selection = Selection.parse(flags["where"], flags.get("targets"), flags["scale"], flags["vad"])
+    corpus = open_corpora(paths, settings, selection)
+    changes = Changes(**{item.name: flags.get(item.name) for item in fields(Changes)})
+    given = any(take.clip.text and take.target for take in corpus.takes)
+    usual = "given" if given and not any(map(flags.get, _RECOGNITION)) else "recognized"
+    recognized = (flags["transcripts"] or usual) == "recognized"
+    kernels = 1 if flags["dask"] else flags["jobs"] or joblib.cpu_count()
+    model = load_model(settings.model)
+    with workers(flags["jobs"], flags["dask"]):
+        yield Study(settings, model, changes, corpus, selection.axes, recognized, kernels)
+
+
+def report_files(report: Path | None) -> list[Path]:
+    if report and report.suffix.lower() not in (".html", ".htm"):
+        raise KowairoError(f"the report {report} will be a web page; end its name in .html")
+    return [report, report.with_suffix(".json")] if report else []
+
+
+def check_outputs(outputs: Sequence[Path | None], corpora: Sequence[Path]) -> None:
+    manifests = {path / name for path in corpora for name in ("", "manifest.tsv", "manifest.csv")}
+    for output in filter(None, outputs):
+        folder = next(parent for parent in output.resolve().parents if parent.exists())
+        if output.resolve() in {path.resolve() for path in manifests}:
+            raise KowairoError(f"writing {output} would replace the corpus; choose another name")
+        writable = folder.is_dir() and os.access(folder, os.W_OK)
+        if not writable or (output.exists() and not output.is_file()):
+            raise KowairoError(f"cannot write {output}; name a file in a folder that is writable")
+
+
+def show(results: dict[str, Any], tables: "Sequence[Table]", as_json: bool) -> None:
+    from kowairo.training.reports.document import as_text
+
+    click.echo(json.dumps(results) if as_json else as_text(tables))

@@ -1,0 +1,86 @@
+"""The feature cache: a small file for each result, named after all that went into it."""
+
+import hashlib
+import logging
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, TypeVar
+
+import joblib
+import msgspec
+import numpy as np
+
+from kowairo import paths
+from kowairo.files import atomic_write
+
+log = logging.getLogger(__name__)
+_Value = TypeVar("_Value")
+
+_LIBRARIES = ("kowairo", "ctranslate2", "espeakng-loader", "pyopenjtalk-plus", "vosk")
+
+
+def folder() -> Path:
+    return paths.cache_dir() / "training"
+
+
+def content(name: str | Path | None) -> object:
+    """What stands for a file's or a folder's content in a key. Other names stand for themselves."""
+    path = Path(name or "\0").expanduser()
+    if path.is_dir():
+        return [content(file) for file in sorted(path.rglob("*")) if file.is_file()]
+    if path.is_file():
+        status = path.stat()
+        return _digest(path.resolve(), status.st_size, status.st_ctime_ns)
+    return name
+
+
+@lru_cache(256)
+def _digest(path: Path, *_status: int) -> str:
+    digest = hashlib.sha256()
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            digest.update(block)
+    return digest.hexdigest()
+
+
+@cache
+def _versions() -> list[str]:
+    return [version(library) for library in _LIBRARIES]
+
+
+def key(*inputs: object) -> str:
+    """The name of a result that depends on `inputs` and on the installed releases."""
+    return joblib.hash((_versions(), inputs), "sha1")
+
+
+def load(name: str, kind: type[_Value]) -> _Value | None:
+    """The dataclass that was stored under `name`; None if it is absent or damaged."""
+    try:
+        data = (folder() / name[:2] / name).read_bytes()
+        return msgspec.msgpack.decode(data, type=kind, dec_hook=_array)
+    except (OSError, msgspec.MsgspecError):
+        return None
+
+
+def store(name: str, value: object) -> None:
+    """Keep a dataclass, for this user's eyes only. Without room for it, work goes on."""
+    try:
+        with atomic_write(folder() / name[:2] / name, 0o600) as file:
+            file.write(msgspec.msgpack.encode(value, enc_hook=_packed))
+    except OSError as error:
+        _warn_once(error.strerror)
+
+
+@cache
+def _warn_once(reason: str) -> None:
+    log.warning("cannot keep features in %s (%s), so a rerun starts afresh", folder(), reason)
+
+
+def _packed(array: Any) -> Mapping[str, Any]:
+    return {"shape": array.shape, "data": array.astype("<f4").tobytes()}
+
+
+def _array(_: type, packed: Mapping[str, Any]) -> Any:
+    return np.frombuffer(packed["data"], "<f4").reshape(packed["shape"])

@@ -1,0 +1,135 @@
+"""Fitting the estimators with scikit-learn."""
+
+import logging
+import os
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+from msgspec import structs
+from sklearn.svm import SVR
+
+from kowairo.emotion.estimator import Estimator, Space, error_terms, rbf
+from kowairo.emotion.features import PROSODY
+from kowairo.emotion.model import Description, Fitting, Model
+from kowairo.errors import KowairoError
+from kowairo.interfaces import Samples
+from kowairo.training.categories import PLACES
+from kowairo.training.dataset import Dataset
+from kowairo.training.folds import grouped
+from kowairo.training.metrics import distances
+from kowairo.training.solver import svr_estimates
+from kowairo.training.space import learned_basis, standard_space
+
+log = logging.getLogger(__name__)
+
+_FEWEST = 4
+_KERNEL_BYTES = 12  # an entry: ours in single precision, and libsvm's copy in double
+_INNER_FOLDS = 3
+_CATEGORY_WEIGHT = 2  # of a category's indicator, beside a target of deviation 1
+
+
+def check_size(count: int, kernels: int = 1) -> None:
+    """Refuse a corpus whose kernel matrices would not fit in this machine's memory."""
+    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    if count > (most := int((0.8 * memory / _KERNEL_BYTES / kernels) ** 0.5)):
+        raise KowairoError(
+            f"{count} utterances need more memory than this machine has, which is enough for "
+            f"{most}; choose fewer with --where, or lower --jobs"
+        )
+
+
+def feasible(description: Description, data: Dataset) -> Description:
+    """`description`, or the same with no reference voice if most of `data` has no reference."""
+    if data.measured("normalized").mean() >= 0.5:
+        return description
+    log.warning("most utterances have no text that a voice can read, so nothing is normalised")
+    features = structs.replace(description.features, voices={}, combination={})
+    return structs.replace(description, features=features)
+
+
+def fit_model(data: Dataset, description: Description, speech: Samples | None = None) -> Model:
+    """Both estimators, fitted to all of `data`."""
+    counts = Counter(take.corpus for take in data.takes if take.change is None)
+    plain = fit_estimator(data, description, normalized=False)
+    normalized = fit_estimator(data, description) if description.features.combination else plain
+    return Model(structs.replace(description, data=dict(counts)), normalized, plain, speech)
+
+
+def fit_estimator(data: Dataset, description: Description, normalized: bool = True) -> Estimator:
+    """An SVR for each axis, on the rows with a reference or on all rows without normalisation."""
+    fitting, combination = description.fitting, description.features.combination
+    if normalized and combination:
+        data = data.subset(data.measured("normalized"))
+    if len(data) < _FEWEST:
+        raise KowairoError(f"only {len(data)} utterances are left to train on; add more")
+    inputs = data.inputs(combination if normalized else {})
+    weights = np.array([take.weight for take in data.takes], np.float32)
+    targets, mean, deviation = standardized(data.targets)
+    space = _space(inputs, targets, data, weights, fitting)
+
+    # Support vectors are stored as bytes. Rounding before the fit keeps the stored SVRs exact.
+    points = space.place(inputs)
+    step = np.float32(max(np.abs(points).max(), 1e-6) / 127)
+    rounded = np.round(points / step).astype(np.int8)
+    points = rounded * step
+    gamma = kernel_width(points, fitting)
+    gram = rbf(points, points, gamma)
+    held_out = _held_out(gram, targets, weights, data, fitting) * deviation + mean
+
+    exact = gram.astype(np.float64)
+    coefficients, intercepts = np.zeros_like(targets), np.zeros_like(mean)
+    for axis, column in enumerate(targets.T):
+        svr = SVR(kernel="precomputed", C=fitting.c, epsilon=fitting.epsilon, cache_size=500)
+        svr.fit(exact, column, weights)
+        coefficients[svr.support_, axis], intercepts[axis] = svr.dual_coef_[0], svr.intercept_[0]
+    used = coefficients.any(1)
+    errors = distances(held_out, data.targets)
+    return Estimator(
+        space,
+        rounded[used],
+        float(step),
+        gamma,
+        coefficients[used] * deviation,
+        intercepts * deviation + mean,
+        np.linalg.lstsq(error_terms(held_out), errors, rcond=1e-3)[0].astype(np.float32),
+    )
+
+
+def standardized(targets: Samples) -> tuple[Samples, Samples, Samples]:
+    """The targets at mean 0 and deviation 1, then their mean and deviation."""
+    mean, deviation = targets.mean(0), np.maximum(targets.std(0), np.float32(1e-3))
+    return (targets - mean) / deviation, mean, deviation
+
+
+def kernel_width(points: Samples, fitting: Fitting) -> float:
+    """The RBF kernel's gamma for these points."""
+    return float(np.float32(fitting.gamma / max(points.var(0).sum(), 1e-6)))
+
+
+def _space(
+    inputs: Samples, targets: Samples, data: Dataset, weights: Samples, fitting: Fitting
+) -> Space:
+    space = standard_space(inputs)
+    if fitting.dimensions is None:
+        return space
+    emphasis = np.ones(inputs.shape[1], np.float32)
+    emphasis[: len(PROSODY)] = fitting.prosody_weight
+    # Fear and anger lie close on the plane but sound unlike, so categories guide the basis too.
+    emotions = data.column("emotion")
+    categories = [_CATEGORY_WEIGHT * (emotions == name) for name in PLACES if name in emotions]
+    guides = np.column_stack([targets, *categories]).astype(np.float32)
+    basis = learned_basis(space.place(inputs) * emphasis, guides, weights, fitting.dimensions)
+    stored = (basis * emphasis[:, None]).astype(np.float16)
+    return replace(space, basis=stored.astype(np.float32))
+
+
+def _held_out(
+    gram: Samples, targets: Samples, weights: Samples, data: Dataset, fitting: Fitting
+) -> Samples:
+    """Each row's estimate by SVRs that did not hear its speaker (or, of too few, that row)."""
+    folds = grouped(data.speakers, _INNER_FOLDS)
+    if folds.max() < _INNER_FOLDS - 1:
+        folds = np.arange(len(data)) % _INNER_FOLDS
+    costs = (folds != np.arange(_INNER_FOLDS)[:, None]) * weights * np.float32(fitting.c)
+    return svr_estimates(gram, targets, costs, fitting.epsilon)[folds, np.arange(len(data))]

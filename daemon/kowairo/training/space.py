@@ -1,0 +1,43 @@
+"""Learning the space in which the SVRs measure distances."""
+
+import numpy as np
+import scipy.linalg
+
+from kowairo.emotion.estimator import Space, rbf
+from kowairo.interfaces import Samples
+
+_ROWS = 5000
+_GAMMA = 0.7
+_RIDGE = 0.3
+
+
+def standard_space(features: Samples) -> Space:
+    """Each feature to mean 0 and deviation 1, whatever its outer percentiles do."""
+    tame = np.clip(features, *np.percentile(features, [1, 99], axis=0))
+    center, deviation = tame.mean(0), tame.std(0)
+    scale = np.where(deviation > 1e-6 * np.abs(center) + 1e-12, deviation, 1)
+    return Space(center.astype(np.float32), scale.astype(np.float32))
+
+
+def learned_basis(points: Samples, targets: Samples, weights: Samples, dimensions: int) -> Samples:
+    """The directions along which the targets change most, each scaled by how much.
+
+    Most of what varies in speech is words, voice and room, and a plain RBF kernel weighs all that
+    like emotion. So fit kernel ridge regression once, and take the square root of its average
+    gradient outer product as the metric: one step of a recursive feature machine.
+    """
+    rows = np.random.default_rng(0).choice(
+        len(points), min(len(points), _ROWS), replace=False, p=weights / weights.sum(dtype=float)
+    )
+    points, targets = points[rows], targets[rows]
+    gram = rbf(points, points, _GAMMA / max(points.var(0).sum(), 1e-6))
+    gram[np.diag_indices(len(gram))] += _RIDGE
+    solutions = scipy.linalg.cho_solve(scipy.linalg.cho_factor(gram), targets - targets.mean(0))
+    products = np.zeros((points.shape[1],) * 2, np.float32)
+    probes, near = points[::3], np.ascontiguousarray(gram[::3])
+    for solution in solutions.T.astype(np.float32):
+        gradients = near @ (points * solution[:, None]) - (near @ solution)[:, None] * probes
+        products += gradients.T @ gradients
+    values, vectors = scipy.linalg.eigh(products, driver="evd")
+    strengths = (np.maximum(values, 0) / max(values[-1], 1e-30)) ** 0.25
+    return (vectors * strengths)[:, ::-1][:, :dimensions]
