@@ -44,15 +44,17 @@ def _smoothed(values: Samples) -> Samples:
 
 @kernel
 def _frame_measures(samples: Samples, frames: Samples, correlations: Samples, out: Samples) -> None:
+    # IS09 counts crossings of 16-bit samples, and a sample that rests on zero is one.
+    all_signs = np.sign(np.trunc(samples * np.float32(32768)))
     for index in range(len(frames)):
-        raw, frame, correlation = samples[index * SHIFT :], frames[index], correlations[index]
+        signs, frame, correlation = all_signs[index * SHIFT :], frames[index], correlations[index]
         energy = np.float32(0)
         for n in range(WINDOW):
             energy += frame[n] * frame[n]
         crossings = 0
         for n in range(1, WINDOW - 1):
-            through_zero = (raw[n] == 0) & (raw[n - 1] * raw[n + 1] < 0)
-            crossings += (raw[n - 1] * raw[n] < 0) | through_zero
+            before, here, after = signs[n - 1], signs[n], signs[n + 1]
+            crossings += (before * here < 0) | ((here == 0) & (before * after <= 0))
         peak = np.float32(0)
         for lag in range(RATE // HIGHEST_HZ, len(correlation) // 2):
             peak = max(peak, abs(correlation[lag]))
