@@ -3,14 +3,18 @@
 import argparse
 import contextlib
 import csv
+import resource
 import socket
 import subprocess
 import sys
+import time
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import psutil
 
 from kowairo.audio.conversion import read_audio
 from kowairo.audio.cutter import whole_utterance
@@ -74,3 +78,48 @@ def daemon(
             yield process, subscriber
         finally:
             process.terminate()
+
+
+def cpu_seconds(process: psutil.Process) -> float:
+    """Of a running process and its children."""
+    return sum(sum(p.cpu_times()[:2]) for p in (process, *process.children(recursive=True)))
+
+
+def pss_mb(process: psutil.Process) -> float:
+    """Of a running process and its children.
+
+    Libraries that this process has loaded too would be counted in part only, so its share of
+    them is added back.
+    """
+    tree = [process, *process.children(recursive=True)]
+    regions = [region for p in tree for region in p.memory_maps()]
+    files: dict[str, int] = {}
+    for region in regions:
+        if region.path.startswith("/"):
+            files[region.path] = max(files.get(region.path, 0), region.rss - region.anonymous)
+    return (sum(region.anonymous for region in regions) + sum(files.values())) / 1e6
+
+
+@dataclass(frozen=True)
+class Run:
+    output: str
+    wall: float
+    cpu: float
+    pss_mb: float
+
+
+def timed(command: list[str]) -> Run:
+    """Run a command to its end. Its memory is sampled every two seconds."""
+    before, began = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]), time.monotonic()
+    peak, output = 0.0, None
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        while output is None:
+            try:
+                output = process.communicate(timeout=2)[0]
+            except subprocess.TimeoutExpired:
+                with contextlib.suppress(psutil.Error):
+                    peak = max(peak, pss_mb(psutil.Process(process.pid)))
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command[:5])
+    cpu = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+    return Run(output, time.monotonic() - began, cpu, peak)

@@ -4,7 +4,7 @@ Each kind of plugin is an entry-point group, `kowairo.<kind>`. Audio is mono flo
 at `RATE` unless a docstring says otherwise.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
@@ -72,6 +72,8 @@ class Transcript:
     """False if the recogniser can tell that this was no speech at all."""
     score: Callable[[Sequence[str]], Sequence[float]] | None = None
     """If the recogniser can tell: the log probability that each text is the whole utterance."""
+    phones: Callable[[], Mapping[str, Samples]] | None = None
+    """If it can tell: the log probability of each of the reader's phones, 50 times a second."""
     category: str | None = None
     """From a recogniser that uses the speaker's profile: the category that fitted best."""
 

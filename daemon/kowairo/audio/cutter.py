@@ -18,6 +18,8 @@ LONGEST_WHOLE_S = 60
 """The longest recording that can be taken as one utterance."""
 
 _SECONDS = FRAME / RATE
+_QUIET_BATCH = 8  # frames
+_QUIET_DB = 6.0
 
 
 @dataclass(frozen=True)
@@ -81,9 +83,31 @@ class Cutter:
     def push(self, samples: Samples, muted: bool = False) -> list[Cut]:
         """Take the next samples. How the stream is divided into calls makes no difference."""
         self.length += len(samples)
-        samples = np.concatenate([self._rest, samples])
-        whole = len(samples) - len(samples) % FRAME
-        frames, self._rest = samples[:whole].reshape(-1, FRAME), samples[whole:]
+        self._rest = np.concatenate([self._rest, samples])
+        # The detector costs far less a frame in batches, and nobody waits on a quiet room.
+        idle = not muted and not self._segmenter.span and len(self._rest) < _QUIET_BATCH * FRAME
+        if idle and level_db(samples) < self.floor_db + _QUIET_DB:
+            return []
+        return self._judge(muted)
+
+    def finish(self) -> list[Cut]:
+        """The stream has ended: close what is open."""
+        self._rest = np.pad(self._rest, (0, -len(self._rest) % FRAME))
+        return self._judge() + [self._cut(change) for change in self._segmenter.close()]
+
+    def interrupt(self, reason: str) -> list[Cut]:
+        """The stream has broken off. Half a command is worse than none, so it is rejected."""
+        self._detector.reset()
+        return [self._cut(change, reason) for change in self._segmenter.close(interrupted=True)]
+
+    def heard(self) -> Samples | None:
+        """The open utterance so far. Its final samples will begin with these, unless it splits."""
+        span = self._segmenter.span
+        return self._audio(span.first, span.last) if span else None
+
+    def _judge(self, muted: bool = False) -> list[Cut]:
+        whole = len(self._rest) - len(self._rest) % FRAME
+        frames, self._rest = self._rest[:whole].reshape(-1, FRAME), self._rest[whole:]
         cuts: list[Cut] = []
         if muted:
             self._detector.reset()
@@ -95,21 +119,6 @@ class Cutter:
                 activity = self._gate.judge(frame, probability)
                 cuts += self._take(frame, self._segmenter.step(activity))
         return cuts
-
-    def finish(self) -> list[Cut]:
-        """The stream has ended: close what is open."""
-        cuts = self.push(np.zeros(-len(self._rest) % FRAME, np.float32))
-        return cuts + [self._cut(change) for change in self._segmenter.close()]
-
-    def interrupt(self, reason: str) -> list[Cut]:
-        """The stream has broken off. Half a command is worse than none, so it is rejected."""
-        self._detector.reset()
-        return [self._cut(change, reason) for change in self._segmenter.close(interrupted=True)]
-
-    def heard(self) -> Samples | None:
-        """The open utterance so far. Its final samples will begin with these, unless it splits."""
-        span = self._segmenter.span
-        return self._audio(span.first, span.last) if span else None
 
     def _take(self, frame: Samples, changes: list[segmenter.Change]) -> list[Cut]:
         self._frames.append(frame)

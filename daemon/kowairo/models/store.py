@@ -1,5 +1,6 @@
 """Installing, finding and removing models."""
 
+import hashlib
 import logging
 import shutil
 from collections.abc import Callable
@@ -127,14 +128,20 @@ def _build(name: str, recipe: Recipe, source: Path | None, work: Path) -> None:
 
 
 def _fetch(name: str, download: Download, into: Path) -> None:
-    import pooch
+    import requests
+    from tqdm import tqdm
 
-    pooch.get_logger().setLevel(logging.WARNING)
     try:
-        pooch.HTTPDownloader(progressbar=True, timeout=60, chunk_size=1 << 20)(
-            download.url, str(into / download.name), None
-        )
-    except OSError as error:
+        with requests.get(download.url, stream=True, timeout=60) as response:
+            response.raise_for_status()
+            size = int(response.headers.get("Content-Length", 0))
+            with (
+                (into / download.name).open("wb") as file,
+                tqdm(desc=download.name, total=size, unit="B", unit_scale=True) as bar,
+            ):
+                for chunk in response.iter_content(1 << 20):
+                    bar.update(file.write(chunk))
+    except requests.RequestException as error:
         raise KowairoError(
             f"cannot download {download.url} ({type(error).__name__}); check the network, or "
             f"fetch it elsewhere and run: kowairo models pull {name} --from FOLDER"
@@ -143,8 +150,10 @@ def _fetch(name: str, download: Download, into: Path) -> None:
 
 
 def _check(file: Path, download: Download) -> None:
-    import pooch
-
     algorithm, _, expected = download.checksum.partition(":")
-    if pooch.file_hash(str(file), algorithm) != expected:
+    digest = hashlib.new(algorithm)
+    with file.open("rb") as data:
+        while block := data.read(1 << 20):
+            digest.update(block)
+    if digest.hexdigest() != expected:
         raise KowairoError(f"{download.name} fails its checksum; fetch {download.url} again")

@@ -22,8 +22,18 @@ CHECK_S = 0.25
 """How often `check` is to be called."""
 
 _FROZEN_CHECKS = 6
-# One thread each: the cores are filled by lanes and workers, and idle pools would spin.
-_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
+_ENVIRONMENT = {
+    # The cores are filled by lanes and workers, and idle pools would spin.
+    "OPENBLAS_NUM_THREADS": "1",
+    "TOKENIZERS_PARALLELISM": "false",
+    # Every utterance has another length. By default each library keeps buffers and code for
+    # each length, and each thread a heap of its own, which together double the memory.
+    "CT2_CPU_ALLOCATOR_CACHE_MB": "0",
+    "ONEDNN_PRIMITIVE_CACHE_CAPACITY": "0",
+    "MALLOC_ARENA_MAX": "1",
+    "MALLOC_MMAP_THRESHOLD_": "2500000",
+    "MALLOC_TRIM_THRESHOLD_": "16000000",
+}
 
 
 @dataclass
