@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import csv
+import os
 import resource
 import socket
 import subprocess
@@ -22,6 +23,7 @@ from kowairo.client import Subscriber
 from kowairo.config import Settings
 from kowairo.interfaces import RATE, Samples, load_plugin
 
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # for the peers too
 KOWAIRO = [sys.executable, "-m", "kowairo"]
 
 

@@ -17,7 +17,6 @@ class Silero:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 3
-        onnxruntime.disable_telemetry_events()
         file = distribution("faster-whisper").locate_file(
             "faster_whisper/assets/silero_vad_v6.onnx"
         )

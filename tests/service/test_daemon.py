@@ -6,6 +6,7 @@ import time
 from importlib.metadata import files
 
 import numpy as np
+import psutil
 import pytest
 import soundfile
 import soxr
@@ -54,6 +55,20 @@ def test_a_file_plays_in_real_time_and_gives_what_analyze_gives(tmp_path):
         "analyze", tmp_path / "a.wav", "--json", env={**os.environ, "KOWAIRO_SOURCE": "front"}
     )
     assert results(map(json.loads, offline.stdout.splitlines())) == results(events)
+
+
+def test_by_default_it_stores_nothing_and_talks_to_no_one(tmp_path):
+    # Libraries' telemetry tends to switch itself off in CI, and the test must see it.
+    prefix = ["env", "-i", f"HOME={tmp_path}", f"TMPDIR={tmp_path}"]
+    prefix += [f"{name}={os.environ[name]}" for name in ("XDG_DATA_HOME", "NUMBA_CACHE_DIR")]
+    with Daemon(prefix=prefix) as daemon:
+        daemon.ready().say("こんにちは")
+        daemon.wait("emotion.final")
+        parent = psutil.Process(daemon.process.pid)
+        sockets = [s for process in (parent, *parent.children()) for s in process.net_connections()]
+        assert {f"tcp://{s.laddr.ip}:{s.laddr.port}" for s in sockets} == {daemon.endpoint}
+        daemon.finish()
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_fast_pipe_loses_nothing_and_recording_is_readable(tmp_path):
