@@ -35,7 +35,10 @@ else
         useradd --system --user-group --groups audio --home-dir /var/lib/kowairo \
             --shell /usr/sbin/nologin kowairo
     install -d -o kowairo -g kowairo -m 750 /var/lib/kowairo /var/cache/kowairo
-    as_service=(setpriv --reuid kowairo --regid kowairo --init-groups env HOME=/var/lib/kowairo
+    as_service=(setpriv --reuid kowairo --regid kowairo --init-groups)
+    # A home folder or a mounted stick is usually closed to other users.
+    ((${#from[@]} == 0)) || as_service+=(--{inh,ambient}-caps=+dac_read_search)
+    as_service+=(env HOME=/var/lib/kowairo
         STATE_DIRECTORY=/var/lib/kowairo CACHE_DIRECTORY=/var/cache/kowairo)
 fi
 

@@ -1,6 +1,7 @@
 """The `kowairo` command. Each subcommand is a thin module that is imported only when it is used."""
 
 import importlib
+import io
 import logging
 import os
 import sys
@@ -54,6 +55,8 @@ def main() -> None:
     """Run a command. A fault that the user can mend is one line and exit status 1."""
     # The matrices here are small and work is spread over processes, so BLAS threads only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack Japanese
     handler = logging.StreamHandler()
     handler.setFormatter(_OneLine())
     logging.basicConfig(handlers=[handler])

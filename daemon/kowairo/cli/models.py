@@ -11,7 +11,7 @@ from kowairo.config import load_settings
 _source = click.option(
     "--from",
     "source",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    type=click.Path(exists=True, file_okay=False, readable=False, path_type=Path),
     help="A folder with the model's files or an installed copy, in place of the network.",
 )
 

@@ -31,7 +31,6 @@ class Pool:
         """Why a lost worker cannot be started again."""
         self.unrendered: list[str] = []
         """Listed phrases whose references are still to be rendered."""
-        self._installing = asyncio.Lock()
         self._keepers: list[asyncio.Future[Any]] = []
 
     @property
@@ -41,8 +40,8 @@ class Pool:
     async def start(self) -> None:
         """Load every worker, fetching models on first use. On failure none is left running."""
         try:
-            async with running(*map(self._start, self.workers)) as starts:
-                await asyncio.gather(*starts)
+            while not self.ready:
+                await self._start_missing()
         except BaseException:
             await self.stop()
             raise
@@ -77,17 +76,17 @@ class Pool:
         if self.recognizer.greeting:
             self.unrendered = self.recognizer.greeting.references[::-1]
 
-    async def _start(self, worker: Worker) -> None:
-        while True:
-            try:
-                return await worker.start(self.settings)
-            except store.NotInstalled as missing:
-                async with self._installing:
-                    if not store.folder(missing.name).is_dir():
-                        store.announce_pull(missing, self.settings)
-                        installer = Worker("installer")
-                        await installer.start(missing.name)
-                        await installer.stop()
+    async def _start_missing(self) -> None:
+        """Start the workers that are not up or, if one lacks a model, fetch that instead."""
+        down = [worker for worker in self.workers if not worker.greeting]
+        try:
+            async with running(*(worker.start(self.settings) for worker in down)) as starts:
+                await asyncio.gather(*starts)
+        except store.NotInstalled as missing:
+            store.announce_pull(missing, self.settings)
+            installer = Worker("installer")
+            await installer.start(missing.name)
+            await installer.stop()
 
     async def _keep(self, worker: Worker) -> None:
         while True:

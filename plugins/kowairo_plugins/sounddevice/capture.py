@@ -9,6 +9,7 @@ import os
 import struct
 import sys
 import time
+import unicodedata
 from typing import Any, BinaryIO
 
 from kowairo.errors import KowairoError
@@ -35,11 +36,15 @@ def _inputs(sounddevice: Any) -> list[dict[str, Any]]:
     ]
 
 
+def _plain(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().strip()
+
+
 def _choose(devices: list[dict[str, Any]], name: str) -> dict[str, Any]:
     matches = [
         d for d in devices if (name in (d["name"], str(d["index"])) if name else d["default"])
     ]
-    matches = matches or [d for d in devices if name.casefold() in d["name"].casefold()]
+    matches = matches or [d for d in devices if _plain(name) in _plain(d["name"])]
     if not matches:
         wanted = f"no microphone is called {name!r}" if name else "there is no microphone"
         raise KowairoError(f"{wanted}; plug it in, or choose one from: kowairo devices")
