@@ -1,9 +1,11 @@
 """Audio files of any common format, decoded by FFmpeg a block at a time."""
 
 import io
+import logging
 import os
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import av
 import numpy as np
@@ -11,6 +13,8 @@ import numpy as np
 from kowairo.config import Settings
 from kowairo.errors import KowairoError
 from kowairo.interfaces import Block
+
+log = logging.getLogger(__name__)
 
 _FORMATS = "WAV, FLAC, MP3, Ogg, Opus or M4A"
 
@@ -33,7 +37,7 @@ class AudioFile:
                     raise KowairoError(f"{self._path} has no sound; give a {_FORMATS} file")
                 stream = container.streams.audio[0]
                 floats = av.AudioResampler("flt", frame_size=stream.rate)
-                for decoded in container.decode(stream):
+                for decoded in self._decoded(container, stream):
                     yield from map(_block, floats.resample(decoded))
                 yield from map(_block, floats.resample(None))
         except (av.FFmpegError, ValueError) as error:
@@ -44,6 +48,22 @@ class AudioFile:
             raise KowairoError(
                 f"cannot read {self._path}: {error.strerror}; check the path"
             ) from error
+
+    def _decoded(self, container: Any, stream: Any) -> Iterator[av.AudioFrame]:
+        """What can be decoded. A last packet that was cut short is not worth a word."""
+        good = bad = 0
+        skipped = False
+        for packet in container.demux(stream):
+            try:
+                for frame in packet.decode():
+                    good, skipped = good + 1, bool(bad)
+                    yield frame
+            except av.InvalidDataError:
+                bad += 1
+        if bad and not good:
+            raise ValueError("nothing decodes")
+        if skipped:
+            log.warning("%s is damaged; %d pieces of it were skipped", self._path, bad)
 
 
 def _options(file: io.BufferedReader) -> dict[str, str]:

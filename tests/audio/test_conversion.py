@@ -78,6 +78,18 @@ def test_a_header_that_a_killed_recorder_left_loses_nothing(tmp_path, speech, si
     np.testing.assert_allclose(read_audio(file), speech, atol=1e-4)
 
 
+@pytest.mark.parametrize("name", ["a.flac", "a.mp3", "a.ogg"])
+def test_a_file_that_was_cut_short_or_damaged_gives_the_rest(tmp_path, name):
+    file = tmp_path / name
+    soundfile.write(file, 100 * hush(20), 16000)
+    data = file.read_bytes()
+    middle = len(data) // 2
+    file.write_bytes(data[:middle])
+    assert 8 < len(read_audio(file)) / 16000 < 11
+    file.write_bytes(data[:middle] + bytes(range(256)) * 4 + data[middle + 1024 :])
+    assert len(read_audio(file)) / 16000 > 17
+
+
 def test_what_follows_the_samples_of_a_whole_wav_is_not_audio(tmp_path, speech):
     with soundfile.SoundFile(tmp_path / "a.wav", "w", 16000, 1) as file:
         file.write(speech)
