@@ -1,6 +1,7 @@
-"""Start-up, memory and idle CPU of the daemon, and how `analyze` scales with a file's length."""
+"""The daemon's start-up, memory, idle CPU and recovery, and how `analyze` scales with a file's length."""
 
 import contextlib
+import signal
 import tempfile
 import time
 from pathlib import Path
@@ -47,6 +48,25 @@ def resident(file: Path, *options: str) -> None:
     )
 
 
+def recovery(file: Path) -> None:
+    """Each worker is killed or frozen just as someone begins to speak."""
+    with daemon("--input", str(file)) as (process, subscriber):
+        for number in (signal.SIGKILL, signal.SIGKILL, signal.SIGSTOP, signal.SIGSTOP):
+            spoke = next(event for event in subscriber if isinstance(event, events.SpeechStart))
+            oldest = min(psutil.Process(process.pid).children(), key=lambda child: child.pid)
+            oldest.send_signal(number)
+            began = time.monotonic()
+            for state in ("recovering", "listening"):
+                next(event for event in subscriber if getattr(event, "state", "") == state)
+            print(
+                f"  {number.name} in utterance {spoke.utterance}: back in {time.monotonic() - began:.1f} s"
+            )
+        began = time.monotonic()
+        process.terminate()
+        process.wait()
+        print(f"  SIGTERM: gone in {time.monotonic() - began:.2f} s")
+
+
 def main(corpora: Path, scale: bool = True) -> None:
     clips = spoken(rows(corpora / "commonvoice-ja", "test"))
     with tempfile.TemporaryDirectory() as folder:
@@ -55,6 +75,8 @@ def main(corpora: Path, scale: bool = True) -> None:
         write_wav(file, np.concatenate([hush(20), in_turn([*clips[8:11], long], 2)]))
         print("kowairo run")
         resident(file)
+        write_wav(file, in_turn(clips[:12], 1))
+        recovery(file)
         if not scale:
             return
         print("kowairo analyze")

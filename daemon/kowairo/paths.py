@@ -10,10 +10,7 @@ _NAME = "kowairo"
 
 
 def _folder(systemd_variable: str, otherwise: Path) -> Path:
-    # Every child of a unit inherits these variables, so one that names another service's
-    # folder (a terminal server's, say) is not ours.
-    given = Path(os.environ.get(systemd_variable, "").split(":")[0])
-    return given if _NAME in given.parts else otherwise
+    return Path(os.environ.get(systemd_variable, "").split(":")[0] or otherwise)
 
 
 def config_dir() -> Path:

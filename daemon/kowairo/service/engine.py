@@ -103,8 +103,8 @@ class Engine:
         self.on_pumped()
 
     def _idle_job(self, worker: Worker) -> Job | None:
-        if self._live and worker.role == "prosody" and self.pool.unrendered:
-            return None if self.ledger.entries else Job("prefetch", (self.pool.unrendered.pop(),))
+        if worker.role == "prosody" and self.pool.unrendered and not self.ledger.entries:
+            return Job("prefetch", (self.pool.unrendered.pop(),))
         return None
 
     def _hear(self, heard: Heard) -> None:

@@ -15,8 +15,8 @@ _FIRST = RATE * 3 // 4  # the lead, and enough speech to judge
 class Partials:
     """All intervals are in samples of the utterance, so no clock is involved."""
 
-    def __init__(self, entry: Entry) -> None:
-        self.entry = entry
+    def __init__(self, entry: Entry, neutral: tuple[float, float] | None) -> None:
+        self.entry, self._neutral = entry, neutral
         self.samples: Samples | None = None
         self._due = {"recognizer": 0, "prosody": _FIRST}
         self._speech = False
@@ -30,7 +30,8 @@ class Partials:
         length = len(samples)
         if role == "prosody":
             self._due[role] = length + _EMOTION_EVERY
-            return Job("glance", (samples[-_EMOTION_WINDOW:],), length / RATE, self.entry)
+            recent = samples[-_EMOTION_WINDOW:]
+            return Job("glance", (recent, self._neutral), len(recent) / RATE, self.entry)
         if not incremental and (length < 2 * _FIRST or not self._speech):
             return None
         # Starting over costs more as the utterance grows; this keeps the total in proportion.

@@ -29,6 +29,7 @@ class Scheduler:
         """When work was last shed."""
         self._open: Partials | None = None
         self._paused = False
+        self._neutral: tuple[float, float] | None = None  # the speaker's, as last recognised
 
     @property
     def speaking(self) -> bool:
@@ -41,7 +42,7 @@ class Scheduler:
                 age = now - heard.captured + heard.position - cut.start
                 common = {"file": heard.file, "during_playback": heard.playback}
                 entry = self.ledger.open(start=cut.start, stamp=unix_now - age, **common)
-                self._open, self._paused = Partials(entry), False
+                self._open, self._paused = Partials(entry, self._neutral), False
                 continue
             assert self._open
             entry = self._open.entry
@@ -79,7 +80,7 @@ class Scheduler:
         analysis = job.analysis
         partials = self._open if self._open and self._open.entry is job.entry else None
         if analysis and job.method == "final":
-            analysis.recognition = result
+            analysis.recognition, self._neutral = result, result.neutral
         elif analysis and job.method == "observe":
             analysis.observation, analysis.fallback = result
         elif analysis:
