@@ -8,7 +8,6 @@ DATA holds corpora/. jnas-mono must be installed.
 import argparse
 import os
 import subprocess
-import sys
 import tempfile
 import time
 from collections import Counter
@@ -16,9 +15,9 @@ from pathlib import Path
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-from adaptation_speech import VOICES, sentences, spoken, styles
+from adaptation_speech import VOICES, private_profiles, sentences, spoken, styles
+from common import KOWAIRO
 
-from kowairo import paths
 from kowairo.config import Settings
 from kowairo.interfaces import RATE
 from kowairo.pipeline.recognition import RecognitionStage
@@ -26,7 +25,6 @@ from kowairo.pipeline.sounds import Sounds
 from kowairo.training.manifest import read_manifest
 from kowairo.training.recognition.recordings import utterances
 
-KOWAIRO = [sys.executable, "-m", "kowairo"]
 ENROLMENT, TEST = slice(20, 36), slice(52, 68)
 
 
@@ -59,10 +57,7 @@ def real(data: Path, folder: str, extra: list[str]) -> None:
 def speed(data: Path, folder: str, extra: list[str]) -> None:
     texts, sounds = sentences(data, "emotion"), Sounds("ja")
     path = manifest(data, ["mei"], texts[ENROLMENT][:13], folder)
-    models = paths.data_dir() / "models"
-    os.environ["XDG_DATA_HOME"] = folder  # keeps the profile apart from the user's
-    paths.data_dir().mkdir()
-    (paths.data_dir() / "models").symlink_to(models)
+    private_profiles(folder)
     for _ in range(2):  # the first may compile
         began = time.perf_counter()
         subprocess.run([*KOWAIRO, "enroll", "mei", "--replace", "--manifest", path], check=True)
@@ -74,7 +69,8 @@ def speed(data: Path, folder: str, extra: list[str]) -> None:
     (Path(folder) / "words.txt").write_text("\n".join(listed), "utf-8")
     settings = Settings(recognizer="hmm", speaker="mei", words=f"{folder}/words.txt")
     clips = read_manifest(manifest(data, ["mei"], texts[TEST][:4], folder))
-    speech = [utterance.samples for _, utterance in utterances(clips, settings)]
+    with utterances(clips, settings) as cut:
+        speech = [utterance.samples for _, utterance in cut]
     stage = RecognitionStage(settings)
     stage.final(speech[0])
     began = time.process_time()

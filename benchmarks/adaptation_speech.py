@@ -1,6 +1,7 @@
 """Speech for the adaptation and command benchmarks: synthetic emotional voices, and noise."""
 
 import hashlib
+import os
 import re
 from functools import cache
 from pathlib import Path
@@ -14,6 +15,14 @@ from kowairo.interfaces import RATE, Samples, load_plugin
 
 VOICES = ("mei", "takumi", "tohoku-f01")
 _MARGIN = RATE // 2
+
+
+def private_profiles(folder: str) -> None:
+    """From now on keep profiles in `folder`, apart from the user's own."""
+    models = paths.data_dir() / "models"
+    os.environ["XDG_DATA_HOME"] = folder
+    paths.data_dir().mkdir()
+    (paths.data_dir() / "models").symlink_to(models)
 
 
 def styles(data: Path, voice: str) -> dict[str, Path]:

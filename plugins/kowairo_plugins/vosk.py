@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from kowairo.audio.wav import pcm16
 from kowairo.config import Settings
 from kowairo.errors import KowairoError
 from kowairo.interfaces import RATE, Entry, Samples, Transcript, plugins
@@ -22,7 +23,7 @@ from kowairo.models.recipe import Download, Recipe
 _CHUNK = RATE // 10  # Vosk's results depend on how it is fed, so it always gets this many samples
 _UNSPACED = ("ja", "zh")
 _LONGEST_WORD = 30
-_PHRASE_WEIGHT = 4  # times that a grammar lists a phrase, against once for the free transcript
+_PHRASE_WEIGHT = 400  # times that a grammar lists a phrase, against once for each word heard freely
 _REFUSED = -100.0
 
 
@@ -103,7 +104,7 @@ class Vosk:
         import vosk
 
         # Vosk's JSON parser does not know \u escapes.
-        extra = [json.dumps([*grammar, "[unk]"], ensure_ascii=False)] if grammar else []
+        extra = [json.dumps(grammar, ensure_ascii=False)] if grammar else []
         decoder = vosk.KaldiRecognizer(self._model, RATE, *extra)
         decoder.SetWords(True)
         return _Stream(decoder, self._separator, self._score if self._scores else None)
@@ -117,7 +118,7 @@ class Vosk:
         known = [" ".join(words) for words in sentences if all(map(self._knows, words))]
         free = "".join(heard)
         grammar = [line for line in known if line.replace(" ", "") != free] * _PHRASE_WEIGHT
-        stream = self.open([*grammar, " ".join(heard)])
+        stream = self.open([*grammar, *heard, *filter(self._knows, ["[unk]"])])
         stream.feed(samples)
         chosen = stream.finish().text.replace(" ", "")
         if not any("".join(words) == chosen for words in sentences):
@@ -129,7 +130,7 @@ class Vosk:
 
     def _segmented(self, text: str) -> list[str]:
         """`text` as the fewest words of the lexicon. What cannot be spelled so is left whole."""
-        words = []
+        words: list[str] = []
         for piece in re.findall(r"[\w']+", text):
             piece = piece if self._knows(piece) else piece.lower()
             ways: dict[int, list[str]] = {0: []}
@@ -156,7 +157,7 @@ class _Stream:
 
     def feed(self, samples: Samples) -> None:
         self._pieces.append(samples)
-        data = self._pending + (np.clip(samples, -1, 1) * 32767).astype(np.int16).tobytes()
+        data = self._pending + pcm16(samples)
         whole = len(data) - len(data) % (2 * _CHUNK)
         for start in range(0, whole, 2 * _CHUNK):
             self._accept(data[start : start + 2 * _CHUNK])

@@ -43,17 +43,16 @@ def command(
     from kowairo.pipeline.sitting import sit
     from kowairo.service.listener import open_source
     from kowairo.training.manifest import read_manifest
-    from kowairo.training.recognition.recordings import own_clips, recording, utterances
+    from kowairo.training.recognition.recordings import own_clips, recordings, utterances
 
     if extend and replace:
         raise click.UsageError("give --extend or --replace, not both")
     settings = load_settings(config, flags)
-    clips = own_clips(read_manifest(manifest, settings.encoding), name) if manifest else None
-    enrolment = with_models(lambda: Enrolment(name, settings, extend, replace), settings)
-    if clips:
-        found = (recording(*pair, enrolment.unadapted) for pair in utterances(clips, settings))
-        enrolment.recordings += filter(None, found)
-    else:
+    clips = own_clips(read_manifest(manifest, settings.encoding), name) if manifest else []
+    with utterances(clips, settings) as cut:
+        enrolment = with_models(lambda: Enrolment(name, settings, extend, replace), settings)
+        enrolment.recordings += filter(None, recordings(cut, enrolment.unadapted))
+    if not manifest:
         blocks: Any = open_source(settings).blocks()
         with closing(blocks):
             for step in sit(enrolment, converted(blocks, settings.channel), settings, sentences):

@@ -1,18 +1,20 @@
 """Two-level adaptation (Li, Hirose and Minematsu, section 3.2): speaker, then category."""
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 from kowairo.errors import KowairoError
 from kowairo.hmm.clustering import cluster, residuals
 from kowairo.hmm.graph import Graph
 from kowairo.hmm.mllr import Statistics, accumulate, map_means, mllr
-from kowairo.hmm.model import AcousticModel, Floats, Scorer
+from kowairo.hmm.model import AcousticModel, Floats, Integers, Scorer
 from kowairo.hmm.viterbi import align
 
 UNSORTED = ""
 """The category of speech that belongs to none. It serves the first level only."""
 MOST_CATEGORIES = 16
+THREADS = 2  # the kernels release the interpreter's lock, but more would wait on the code between
 
 
 @dataclass(frozen=True)
@@ -70,12 +72,7 @@ def adapt(
     earlier = earlier or Adapted(model.means)
     speaker = earlier.speaker if start is None else start
     for _ in range(passes):
-        scorer = Scorer(model, speaker[None])
-        states = [align(take.sentence, scorer(take.features)[0]) for take in takes]
-        heard = [
-            accumulate(model, speaker, take.features, aligned)
-            for take, aligned in zip(takes, states, strict=True)
-        ]
+        states, heard = _aligned(model, speaker, takes)
         speaker = fitted(model.means, *earlier.statistics.values(), *heard)
     names = _categories(takes, [residuals(model, speaker, seen) for seen in heard], earlier)
     quiet = levels(speaker, earlier, heard)
@@ -89,6 +86,20 @@ def adapt(
         heard = [accumulate(model, noisy, *twin) for twin in twins]
         noisy = fitted(speaker, *before.statistics.values(), *heard)
     return Adapted(speaker, quiet.categories, quiet.statistics, levels(noisy, before, heard))
+
+
+def _aligned(
+    model: AcousticModel, means: Floats, takes: Sequence[Take]
+) -> tuple[list[Integers], list[Statistics]]:
+    scorer = Scorer(model, means[None])
+
+    def one(take: Take) -> tuple[Integers, Statistics]:
+        states = align(take.sentence, scorer(take.features)[0])
+        return states, accumulate(model, means, take.features, states)
+
+    with ThreadPoolExecutor(THREADS) as pool:
+        found = list(pool.map(one, takes))
+    return [states for states, _ in found], [seen for _, seen in found]
 
 
 def _categories(takes: Sequence[Take], descriptions: list[Floats], earlier: Adapted) -> list[str]:

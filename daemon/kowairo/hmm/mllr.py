@@ -64,9 +64,8 @@ def transform(means: Floats, variances: Floats, seen: Statistics) -> Floats:
     size = means.shape[-1]
     extended = np.insert(means.reshape(-1, size).astype(np.float64), 0, 1, axis=1)
     precisions = 1 / variances.reshape(-1, size).T
-    outer = (extended[:, :, None] * extended[:, None, :]).reshape(len(extended), -1)
     # With diagonal covariances each row of W has its own normal equations.
-    left = ((seen.counts.ravel() * precisions) @ outer).reshape(size, size + 1, size + 1)
+    left = np.array([(extended.T * row) @ extended for row in seen.counts.ravel() * precisions])
     right = (seen.sums.reshape(-1, size).T * precisions) @ extended
     # A class with fewer Gaussians than dimensions leaves W open: then stay near no change.
     ridge = 1e-6

@@ -59,7 +59,7 @@ class Scorer:
             return by_column(np.dstack([scaled, offset]))
 
         self._states = len(model.means)
-        self._quadratic = by_column(-1 / (2 * model.variances))  # the same for every set
+        self._quadratic = by_column(np.float32(-0.5) / model.variances)  # the same for every set
         self._linear = [linear(centres) for centres in means]
 
     def __call__(self, features: Floats) -> Floats:

@@ -14,7 +14,7 @@ from kowairo.hmm.listener import WORD_PENALTY
 from kowairo.hmm.spotter import Evidence, Spotter
 from kowairo.interfaces import Entry, Samples, Transcript
 
-_LEAST_SUPPORT = -15.0
+_LEAST_SUPPORT = -5.0  # for a phrase, against free kana
 
 
 class HmmRecognizer:

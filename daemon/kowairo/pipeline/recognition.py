@@ -8,7 +8,7 @@ from kowairo.interfaces import Guidable, RecognitionStream, Recognizer, Samples,
 from kowairo.pipeline.lists import read_list
 from kowairo.pipeline.phrases import Phrases
 from kowairo.pipeline.results import Recognition
-from kowairo.pipeline.sounds import Sounds
+from kowairo.pipeline.sounds import Sounds, letters
 from kowairo.pipeline.terms import Terms
 
 if TYPE_CHECKING:
@@ -77,23 +77,25 @@ class RecognitionStage:
         """The result for a whole utterance, the same whether or not partials came before."""
         guidance, reader = self._guidance, self._sounds.reader
         transcript = self._fed(guidance, samples, utterance).finish()
-        heard, speaker = guidance.terms.respell(transcript.text), guidance.speaker
+        heard, speaker = (
+            guidance.terms.respell(transcript.text, transcript.phones),
+            guidance.speaker,
+        )
         evidence = None
         if speaker and transcript.speech and transcript.category is None:
             evidence = speaker.spotter.examine(samples)
         phrase = guidance.phrases.match(transcript, heard, evidence) if transcript.speech else None
-        spoken = (phrase or heard).spoken
+        if phrase and letters(phrase.text) == letters(heard.text):
+            heard = replace(heard, spoken=phrase.spoken)  # the user's reading comes first
         return Recognition(
             heard.text,
-            reader.reading(spoken if phrase and phrase.text == heard.text else heard.spoken)
-            if reader
-            else None,
+            reader.reading(heard.spoken) if reader else None,
             transcript.confidence,
             phrase=phrase.text if phrase else None,
             speaker=speaker.name if speaker else None,
             category=(evidence or transcript).category if speaker else None,
             speech=transcript.speech,
-            spoken=spoken,
+            spoken=(phrase or heard).spoken,
             neutral=speaker.neutral if speaker else None,
         )
 

@@ -33,6 +33,12 @@ _NEGATIONS = {
 }
 
 
+def letters(text: str) -> str:
+    """`text` without case, width, spaces or punctuation."""
+    plain = unicodedata.normalize("NFKC", text).casefold()
+    return "".join(letter for letter in plain if unicodedata.category(letter)[0] in "LMN")
+
+
 class Sounds:
     """For Japanese, a letter for each phone. For other languages, the letters as written."""
 
@@ -50,8 +56,7 @@ class Sounds:
     def of_reading(self, reading: str) -> str:
         """The sound of what the reader has spelled already."""
         if not self.japanese:
-            letters = unicodedata.normalize("NFKD", reading).casefold()
-            return "".join(letter for letter in letters if unicodedata.category(letter)[0] in "LMN")
+            return unicodedata.normalize("NFD", letters(reading))  # Hangul comes apart into sounds
         sound = "".join(map(_romanized, reading))
         for pattern, replacement in _ALIKE:
             sound = pattern.sub(replacement, sound)

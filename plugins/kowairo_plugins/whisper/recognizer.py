@@ -1,6 +1,7 @@
 """Recognition with Whisper, on a window as short as the utterance allows."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -13,7 +14,7 @@ from kowairo.config import Settings
 from kowairo.errors import KowairoError
 from kowairo.interfaces import FRAME, RATE, Samples, Transcript, plugins
 from kowairo.models import store
-from kowairo_plugins.whisper import encoder
+from kowairo_plugins.whisper import encoder, scoring
 from kowairo_plugins.whisper.repeats import suspicious, without_loop
 from kowairo_plugins.whisper.silence import ShortWindow
 
@@ -22,6 +23,8 @@ _TOKENS_A_SECOND = 14
 # Whisper writes text for any noise. It is taken as no speech only if both signs agree, since
 # grunts such as うん show either one.
 _NO_SPEECH, _NO_CONFIDENCE = 0.5, 0.15
+_STRAY_SPACE = re.compile(r"(?<=[^\0-\x7f])\s+(?=[^\0-\x7f])")
+_MOST_TOKENS = 440  # the decoder has 448 positions
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,7 @@ class Whisper:
                 "use a two-letter code such as ja or en"
             )
         self._separator = "" if settings.language in ("ja", "zh") else " "
+        self._has_phones = (name, settings.language) == ("whisper-base", "ja")
 
     def open(self) -> "_Stream":
         return _Stream(self)
@@ -69,6 +73,7 @@ class Whisper:
             return Transcript(text, min(part.confidence for part in parts), bool(text))
         encoded = self._short.encode(samples)
         decoded = self._decode(encoded, len(samples))
+        phones = partial(scoring.phone_probabilities, encoded, len(samples))
         if decoded.speech and (decoded.ran_away or suspicious(decoded.text)):
             window = min(max(10 * RATE, len(samples) + 4 * RATE), encoder.LONGEST)
             wider = encoder.encode(self._model, samples, window)
@@ -80,6 +85,7 @@ class Whisper:
             decoded.confidence,
             speech=decoded.speech,
             score=partial(self._score, encoded),
+            phones=phones if self._has_phones else None,
         )
 
     def _decode(self, encoded: Any, length: int, beams: int = _BEAMS) -> _Decoded:
@@ -95,20 +101,24 @@ class Whisper:
         tokens = result.sequences_ids[0]
         ran_away = len(tokens) >= limit
         confidence = 0.0 if ran_away else math.exp(result.scores[0])  # a token, on average
+        text = self._tokenizer.decode(tokens).replace("\ufffd", "").strip()
         return _Decoded(
-            self._tokenizer.decode(tokens).replace("\ufffd", "").strip(),
+            text if self._separator else _STRAY_SPACE.sub("", text),
             confidence,
             speech=result.no_speech_prob < _NO_SPEECH or confidence > _NO_CONFIDENCE,
             ran_away=ran_away,
         )
 
     def _score(self, encoded: Any, texts: Sequence[str]) -> list[float]:
-        """Whisper does not score the end of a text, so each should end in its punctuation."""
+        """Whisper does not score the end of a text, so each is given a full stop."""
         scores = []
         for text in texts:
-            tokens = self._tokenizer.encode(text, add_special_tokens=False).ids
-            frames = 2 * encoded.shape[1]
-            aligned = self._model.align(encoded, self._prompt[:-1], [tokens], frames)[0]
+            text = text.rstrip("。.!?！？、,… ")
+            text = f" {text[:1].upper()}{text[1:]}." if self._separator else f"{text}。"
+            tokens = self._tokenizer.encode(text, add_special_tokens=False).ids[:_MOST_TOKENS]
+            # Only the probabilities are wanted, so the times are worked out for the fewest frames.
+            prompt = self._prompt[:-1]
+            aligned = self._model.align(encoded, prompt, [tokens], 2, median_filter_width=1)[0]
             scores.append(float(np.log(np.maximum(aligned.text_token_probs, 1e-12)).sum()))
         return scores
 

@@ -1,13 +1,12 @@
 """Word correct, word accuracy and character error."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
 from rapidfuzz.distance import Levenshtein
 
-from kowairo.pipeline.sounds import Sounds
+from kowairo.pipeline.sounds import Sounds, letters
 
 
 def word_counts(reference: Sequence[Hashable], recognised: Sequence[Hashable]) -> Counter[str]:
@@ -35,7 +34,7 @@ def error_rates(pairs: Iterable[tuple[str, str]], language: str) -> dict[str, An
             [sound for _, reading in sounds.words(text) if (sound := sounds.of_reading(reading))]
             for text in pair
         )
-        reference, recognised = map(_characters, pair)
+        reference, recognised = map(letters, pair)
         counts += word_counts(*words)
         counts.update(
             utterances=1,
@@ -48,8 +47,3 @@ def error_rates(pairs: Iterable[tuple[str, str]], language: str) -> dict[str, An
         **word_rates(counts),
         "character_error": counts["edits"] / max(counts["characters"], 1),
     }
-
-
-def _characters(text: str) -> str:
-    plain = unicodedata.normalize("NFKC", text).casefold()
-    return "".join(letter for letter in plain if unicodedata.category(letter)[0] in "LMN")

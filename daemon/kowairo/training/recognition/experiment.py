@@ -21,7 +21,7 @@ from kowairo.hmm.viterbi import search
 from kowairo.pipeline.sounds import Sounds
 from kowairo.training.manifest import Clip
 from kowairo.training.recognition.accuracy import word_counts, word_rates
-from kowairo.training.recognition.recordings import recording, utterances
+from kowairo.training.recognition.recordings import recordings, utterances
 
 SYSTEMS = {
     "unadapted": "Unadapted (IPA-SI)",
@@ -51,8 +51,10 @@ def run_speaker(
     model, lexicon = load_model(settings.hmm_model), Lexicon(settings.language)
     unadapted, sounds = Spotter(model, lexicon), Sounds(settings.language)
     items = []
-    for clip, utterance in utterances(clips, settings):
-        take = accepted.take if (accepted := recording(clip, utterance, unadapted)) else None
+    with utterances(clips, settings) as pairs:
+        cut = list(pairs)
+    for (clip, utterance), accepted in zip(cut, recordings(cut, unadapted), strict=True):
+        take = accepted.take if accepted else None
         heard = take.features if take else features.extract(utterance.samples)
         items.append(_Item(clip, heard, take))
     words = {

@@ -1,13 +1,15 @@
 """A manifest's recordings, as takes to adapt from."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 from kowairo.audio.conversion import read_audio
 from kowairo.audio.cutter import LONGEST_WHOLE_S, Utterance, whole_utterance
 from kowairo.config import Settings
 from kowairo.errors import KowairoError
+from kowairo.hmm.adaptation import THREADS
 from kowairo.hmm.spotter import Spotter
 from kowairo.interfaces import RATE, load_plugin
 from kowairo.pipeline.enrolment import LONGEST_S
@@ -32,36 +34,45 @@ def own_clips(clips: Sequence[Clip], name: str) -> list[Clip]:
     return own
 
 
-def utterances(clips: Sequence[Clip], settings: Settings) -> Iterator[tuple[Clip, Utterance]]:
-    """Each clip that can be read, cut as the daemon would. The others are logged."""
+@contextmanager
+def utterances(
+    clips: Sequence[Clip], settings: Settings
+) -> Iterator[Iterator[tuple[Clip, Utterance]]]:
+    """The clips that can be read, cut as the daemon would by a thread that starts at once."""
+    detector, seconds = load_plugin("detectors", settings.detector)(), 0.0
 
-    def cut(clip: Clip) -> Utterance | None:
+    def cut(clip: Clip) -> tuple[Clip, Utterance] | None:
+        nonlocal seconds
+        if seconds > LONGEST_S:
+            raise KowairoError(
+                f"one speaker's recordings last over {LONGEST_S // 60} minutes; list fewer "
+                "(enroll --extend can add the rest)"
+            )
         try:
             samples = read_audio(clip.path, settings.channel, LONGEST_WHOLE_S)
         except KowairoError as error:
             log.warning("left out: %s", printable(str(error)))
             return None
-        return whole_utterance(samples, detector, settings)
+        seconds += len(samples) / RATE
+        return clip, whole_utterance(samples, detector, settings)
 
-    detector, seconds = load_plugin("detectors", settings.detector)(), 0.0
-    pool = ThreadPoolExecutor(1)  # reads on while the caller works
+    pool = ThreadPoolExecutor(1)
     try:
-        for clip, utterance in zip(clips, pool.map(cut, clips), strict=True):
-            if utterance and (seconds := seconds + len(utterance.samples) / RATE) > LONGEST_S:
-                raise KowairoError(
-                    f"one speaker's recordings last over {LONGEST_S // 60} minutes; list fewer "
-                    "(enroll --extend can add the rest)"
-                )
-            if utterance:
-                yield clip, utterance
+        yield filter(None, pool.map(cut, clips))
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def recording(clip: Clip, utterance: Utterance, unadapted: Spotter) -> Recording | None:
-    """None, with the reason logged, if the clip is not fit to adapt from."""
-    try:
-        return inspect(unadapted, utterance, clip.text, clip.emotion)
-    except Rejected as reason:
-        log.warning("%s", printable(f"not adapting from {clip.path}: {reason}"))
-        return None
+def recordings(cut: Iterable[tuple[Clip, Utterance]], unadapted: Spotter) -> list[Recording | None]:
+    """For each clip its take or, with the reason logged, None if it is not fit to adapt from."""
+
+    def recording(pair: tuple[Clip, Utterance]) -> Recording | None:
+        clip, utterance = pair
+        try:
+            return inspect(unadapted, utterance, clip.text, clip.emotion)
+        except Rejected as reason:
+            log.warning("%s", printable(f"not adapting from {clip.path}: {reason}"))
+            return None
+
+    with ThreadPoolExecutor(THREADS) as pool:
+        return list(pool.map(recording, cut))

@@ -87,7 +87,7 @@ def figures(speakers: _Speakers) -> dict[str, Figure]:
                 axes.bar(places, heights, width, label=_literal(model))
             axes.set_xticks(range(len(emotions)), list(map(_literal, emotions)))
             axes.set(xlabel="test speech", ylabel=f"{rate.replace('_', ' ')} (%)")
-        figure.legend(*axes.get_legend_handles_labels(), title="model", loc="outside right")
+        figure.legend(handles=axes.containers, title="model", loc="outside right upper")
         found[f"{name}: emotion models on emotional speech (figures 2 and 3)"] = figure
     return found
 
