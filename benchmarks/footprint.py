@@ -1,4 +1,4 @@
-"""The daemon's start-up, memory, idle CPU and recovery, and how `analyze` scales with a file's length."""
+"""The daemon's start-up, memory, idle CPU and recovery, and `analyze` on long files."""
 
 import contextlib
 import signal
@@ -52,15 +52,13 @@ def recovery(file: Path) -> None:
     """Each worker is killed or frozen just as someone begins to speak."""
     with daemon("--input", str(file)) as (process, subscriber):
         for number in (signal.SIGKILL, signal.SIGKILL, signal.SIGSTOP, signal.SIGSTOP):
-            spoke = next(event for event in subscriber if isinstance(event, events.SpeechStart))
+            next(event for event in subscriber if isinstance(event, events.SpeechStart))
             oldest = min(psutil.Process(process.pid).children(), key=lambda child: child.pid)
             oldest.send_signal(number)
             began = time.monotonic()
             for state in ("recovering", "listening"):
                 next(event for event in subscriber if getattr(event, "state", "") == state)
-            print(
-                f"  {number.name} in utterance {spoke.utterance}: back in {time.monotonic() - began:.1f} s"
-            )
+            print(f"  {number.name} to a worker: back in {time.monotonic() - began:.1f} s")
         began = time.monotonic()
         process.terminate()
         process.wait()

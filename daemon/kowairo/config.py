@@ -43,7 +43,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     silence_ms: Annotated[int, Meta(ge=200, le=5000)] = 500
     max_utterance_s: Annotated[float, Meta(ge=2, le=28)] = 20.0
     gate: bool = True
-    gate_db: Annotated[float, Meta(ge=0, le=40)] = 4.0
+    gate_db: Annotated[float, Meta(ge=0, le=40)] = 6.0
     min_level_db: Annotated[float, Meta(ge=-100, le=0)] = -100.0
 
     language: Annotated[str, Meta(pattern=r"^[a-z]{2,3}$")] = "ja"

@@ -83,6 +83,8 @@ def test_background_talk_is_ignored_and_the_near_talker_is_not():
     [talker] = late()
     assert 60 < talker.start < talker.end < 60.2 + len(word) / RATE
     assert sum(u.end - u.start for u in late(gate=False)) > 10
+    afterwards = np.concatenate([room, hush(4), talk("こんにちは") / 30])
+    assert cut(afterwards)[-1].start > 79
 
 
 def test_min_level_is_a_fixed_gate():

@@ -73,7 +73,7 @@ class Cutter:
 
     @property
     def floor_db(self) -> float:
-        return self._gate.floor_db
+        return self._gate.room.floor_db
 
     @property
     def ignored_s(self) -> int:
