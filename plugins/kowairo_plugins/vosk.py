@@ -51,6 +51,10 @@ ENGLISH = _recipe(
 )
 
 
+def _bare(text: str) -> str:
+    return re.sub(r"\W", "", text.lower())
+
+
 class Vosk:
     """The model in the folder `vosk_model`, or else the official one for the language."""
 
@@ -114,16 +118,13 @@ class Vosk:
 
         Under the phrases alone, a near miss or a negation would be pressed into one of them.
         """
-        sentences = [self._segmented(text) for text in texts]
+        free, bare = _bare("".join(heard)), list(map(_bare, texts))
+        sentences = [self._segmented(text) for text in texts if _bare(text) != free]
         known = [" ".join(words) for words in sentences if all(map(self._knows, words))]
-        free = "".join(heard)
-        grammar = [line for line in known if line.replace(" ", "") != free] * _PHRASE_WEIGHT
-        stream = self.open([*grammar, *heard, *filter(self._knows, ["[unk]"])])
+        stream = self.open([*known * _PHRASE_WEIGHT, *heard, *filter(self._knows, ["[unk]"])])
         stream.feed(samples)
-        chosen = stream.finish().text.replace(" ", "")
-        if not any("".join(words) == chosen for words in sentences):
-            chosen = free
-        return [0.0 if "".join(words) == chosen else _REFUSED for words in sentences]
+        chosen = _bare(stream.finish().text)
+        return [0.0 if text == (chosen if chosen in bare else free) else _REFUSED for text in bare]
 
     def _knows(self, word: str) -> bool:
         return self._model.vosk_model_find_word(word) >= 0

@@ -82,7 +82,7 @@ def test_a_word_loop_with_readings(ken, settings, tmp_path):
 def test_a_sitting_rejects_bad_takes_and_resumes(tmp_path):
     def sit(*takes):
         write_wav(file := tmp_path / "in.wav", np.concatenate([np.r_[hush(1), t] for t in takes]))
-        return kowairo("enroll", "eri", "--input", file, "--sentences", 5, "--json")
+        return kowairo("enroll", "eri", "--input", file, "--sentences", 5, "--replace", "--json")
 
     good = [voiced(prompt.text) for prompt in SCRIPT[:5]]
     first = sit(good[0], 20 * good[1], good[4], good[1], hush(16), good[2])

@@ -52,7 +52,9 @@ def test_little_data_changes_little():
 def test_map_weighs_the_prior_against_the_frames():
     counts = np.full_like(MODEL.weights, 15)
     seen = Statistics(counts, 15 * (MODEL.means + 4))
-    assert map_means(MODEL.means, seen) == pytest.approx(MODEL.means + 3, abs=1e-4)
+    shared = 4 * 240 / (240 + 30)  # the state's 16 Gaussians move together first
+    expected = MODEL.means + (5 * shared + 15 * 4) / 20
+    assert map_means(MODEL.means, seen) == pytest.approx(expected, abs=1e-4)
 
 
 @pytest.mark.parametrize("count", [1, 2, 3, 5])

@@ -25,6 +25,7 @@ def read(tmp_path):
         '"小鳥遊"; "ﾀｶﾅｼ"\n"営業部";""',
         "小鳥遊，たかなし\n営業部",
         "受付の名簿,,\n\nNo,Reading,Word\n1,たかなし,小鳥遊\n2,,営業部",
+        "受付の名簿\nWords\n小鳥遊 たかなし\n営業部",
         "単語\t読み\n小鳥遊\tたかなし\n営業部\t",
     ],
 )
@@ -54,12 +55,13 @@ def test_a_phrase_keeps_its_own_spaces_and_commas(read):
         ("\n# nothing\n", "lists nothing"),
         ("進め\n右,左", "line 2: the reading '左' is not kana"),
         ("右,左,前", "line 1: it has more than"),
+        ('"右\nへ",みぎへ', "line 1: a quotation mark"),
         ("!?", "nothing to pronounce"),
         ("あ" * 500, "longer than 200"),
         ("右\n" * 20_000, "over 10000 lines"),
         ("a\0b\0", "--encoding"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_bad_list_names_the_cause(read, text, cause):
     with pytest.raises(KowairoError, match=cause):

@@ -74,6 +74,9 @@ def adapt(
     for _ in range(passes):
         states, heard = _aligned(model, speaker, takes)
         speaker = fitted(model.means, *earlier.statistics.values(), *heard)
+        # Sharing the frames among Gaussians again gains as much as a pass, for far less.
+        heard = [accumulate(model, speaker, t.features, states[n]) for n, t in enumerate(takes)]
+        speaker = fitted(model.means, *earlier.statistics.values(), *heard)
     names = _categories(takes, [residuals(model, speaker, seen) for seen in heard], earlier)
     quiet = levels(speaker, earlier, heard)
 

@@ -12,7 +12,7 @@ from kowairo.hmm.viterbi import Path, search
 
 GENERAL = "general"
 """The category that is reported when the speaker's first-level model fits best."""
-WORD_PENALTY = -30.0
+WORD_PENALTY = -24.0
 BEAM = 120.0
 
 

@@ -12,6 +12,7 @@ PRIOR_FRAMES = 200.0
 MAP_FRAMES = 5.0
 """The weight of the belief that one Gaussian needs none: MAP's tau."""
 
+_STATE_FRAMES = 30  # the same for a whole state
 _SOFTENING = 2.0  # of the shares of Gaussians, which are too sure of a voice they never heard
 _CLASSES = (
     "silB silE sp q",
@@ -93,7 +94,12 @@ def mllr(model: AcousticModel, means: Floats, seen: Statistics) -> Floats:
 
 
 def map_means(means: Floats, seen: Statistics) -> Floats:
-    """Each of `means` moved towards its own frames, as far as their number warrants."""
+    """`means` moved towards their frames, as far as the number of those warrants.
+
+    A state's Gaussians first move together, so that one that was not heard follows the others.
+    """
+    departures = (seen.sums - seen.counts[:, :, None] * means).sum(axis=1)
+    means = means + (departures / (seen.counts.sum(axis=1, keepdims=True) + _STATE_FRAMES))[:, None]
     weight = np.float32(MAP_FRAMES)
     return (weight * means + seen.sums) / (weight + seen.counts[:, :, None])
 

@@ -49,6 +49,8 @@ class Summary(msgspec.Struct, frozen=True, kw_only=True):
     """By the fingerprint of the emotion model."""
     prompts: Annotated[int, msgspec.Meta(ge=0)] = 0
     """How many of the script's prompts the speaker has been through."""
+    extends: bool = False
+    """Whether its latest enrolment began from an earlier profile."""
 
 
 @dataclass(frozen=True)

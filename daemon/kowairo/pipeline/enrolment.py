@@ -38,15 +38,20 @@ class Enrolment:
         self._path, self._draft_path = (
             profile.location(name, suffix) for suffix in (profile.FINISHED, profile.DRAFT)
         )
-        resume = self._draft_path.exists() and not afresh
+        resume = self._draft_path.exists()
+        if resume and afresh:  # only what was itself begun afresh
+            resume = not profile.load(self._draft_path).summary.extends
         if self._path.exists() and not (resume or extend or afresh):
             raise KowairoError(f"{name} is enrolled already; add --extend or --replace")
         self._lexicon = Lexicon(settings.language)
         self._model = model = load_model(settings.hmm_model)
         self.unadapted = Spotter(model, self._lexicon)
         self._earlier = Profile(Summary(acoustic_model=model.fingerprint), Adapted(model.means))
-        if resume or extend:
-            self._earlier = profile.load(self._draft_path if resume else self._path, model)
+        if resume:
+            self._earlier = profile.load(self._draft_path, model)
+        elif extend:
+            found = profile.load(self._path, model)
+            self._earlier = Profile(replace(found.summary, extends=True), found.adapted)
         self._draft = self._earlier
         self._emotion, self._emotion_model = EmotionStage(settings), emotion_fingerprint(settings)
         self.recordings: list[Recording] = []
@@ -86,7 +91,8 @@ class Enrolment:
                 self._model, takes, self._earlier.adapted, start=trial.speaker, passes=1
             )
         # Unlabelled speech counts as calm only if it is all of one kind.
-        varied = unlabelled and adapted.statistics.keys() - self._known() - {UNSORTED}
+        new = adapted.statistics.keys() - self._earlier.adapted.statistics.keys()
+        varied = unlabelled and new - {UNSORTED}
         summary = self._counted(
             self._earlier.summary, self.recordings, [] if varied else points.result()
         )
@@ -96,9 +102,6 @@ class Enrolment:
         profile.save(self._path, Profile(summary, adapted))
         self._draft_path.unlink(missing_ok=True)
         return summary
-
-    def _known(self) -> set[str]:
-        return set(self._earlier.adapted.statistics)
 
     def _errors(self, adapted: Adapted, recordings: Sequence[Recording]) -> tuple[float, float]:
         """The share of phones that a free spelling gets wrong, without and with `adapted`."""

@@ -62,14 +62,17 @@ def _below_header(rows: list[tuple[int, str]]) -> tuple[list[tuple[int, str]], l
         )
         if texts and readings:
             return rows[index + 1 :], [texts[0], readings[0]]
-        if texts and index == 0 and sum(map(bool, names)) == 1:
-            return rows[1:], []
+        # A lone heading could be an entry, so only a title may stand above it.
+        if texts and index <= 1 and sum(map(bool, names)) == 1:
+            return rows[index + 1 :], []
     return rows, []
 
 
 def _entry(line: str, columns: list[int], sounds: Sounds, phrases: bool) -> Entry:
     if "\0" in line:
         raise ValueError("it is not plain text; save the file as UTF-8, or name its --encoding")
+    if line.count('"') % 2:
+        raise ValueError("a quotation mark is not closed; keep each entry on one line")
     if sounds.japanese:
         line = line.replace("，", ",").replace("；", ";")
     # Where words are spaced, a comma with a space after it is part of the sentence.

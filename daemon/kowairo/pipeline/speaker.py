@@ -3,13 +3,15 @@
 import hashlib
 from collections.abc import Sequence
 
+import numpy as np
+
 from kowairo.config import Settings
 from kowairo.emotion import storage
 from kowairo.hmm import profile
 from kowairo.hmm.htk import load_model
 from kowairo.hmm.lexicon import Lexicon
 from kowairo.hmm.spotter import Spotter
-from kowairo.interfaces import Entry
+from kowairo.interfaces import RATE, Entry
 
 
 def emotion_fingerprint(settings: Settings) -> str:
@@ -29,6 +31,7 @@ class Speaker:
         found = profile.load(path, model)
         self.name = path.stem
         self.spotter = Spotter(model, lexicon, found.adapted, [entry.spoken for entry in phrases])
+        self.spotter.examine(np.zeros(RATE, np.float32)).support("あ")  # loads the kernels now
         point = found.summary.neutral.get(emotion_fingerprint(settings))
         self.neutral = (point.valence, point.arousal) if point else None
         self.notices = []
