@@ -40,7 +40,8 @@ def test_only_energy_follows_the_gain():
     speech = say("こんにちは")[4000:12000] + hush(0.5)
     quiet, loud = contours(speech), contours(2 * speech)
     np.testing.assert_allclose(loud[:, 0], 2 * quiet[:, 0], rtol=1e-4)
-    np.testing.assert_allclose(loud[:, 1:16], quiet[:, 1:16], atol=0.01)
+    np.testing.assert_allclose(loud[:, 2:16], quiet[:, 2:16], atol=0.01)
+    np.testing.assert_allclose(loud[:, 1], quiet[:, 1], atol=0.03)  # counted on 16-bit samples
 
 
 def test_the_delta_of_a_ramp_is_its_slope():
