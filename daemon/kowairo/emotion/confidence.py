@@ -16,11 +16,10 @@ def quality(samples: Samples) -> float:
     frames = samples[: len(samples) - len(samples) % _FRAME].reshape(-1, _FRAME)
     levels = np.array([level_db(frame) for frame in frames - frames.mean(1, keepdims=True)])
     floor, loud = np.percentile(levels, [5, 95])
-    seconds = np.count_nonzero(levels > max((floor + loud) / 2, loud - 25)) * _FRAME / RATE
     clipped = np.mean(np.abs(samples) >= 0.98 * np.abs(samples).max())
     return float(
-        np.interp(seconds, [0, 0.6], [0.4, 1])
-        * np.interp(loud - floor, [3, 20], [0.3, 1])
+        np.interp(len(samples) / RATE, [0.3, 1.2], [0.5, 1])
+        * np.interp(loud - floor, [3, 9, 13, 18], [0.3, 0.8, 0.95, 1])
         * np.interp(clipped, [0.002, 0.02, 0.2], [1, 0.8, 0.4])
     )
 

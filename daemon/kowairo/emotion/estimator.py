@@ -11,6 +11,7 @@ from kowairo.interfaces import Samples
 
 LIMIT = 6.0
 """Deviations at which a feature is cut off: a ratio of contours can be any size."""
+GRID = np.mgrid[-0.9:0.9:7j, -0.9:0.9:7j].reshape(2, -1).T.astype(np.float32)
 
 
 @dataclass(frozen=True)
@@ -22,9 +23,12 @@ class Space:
     basis: Samples | None = None
     """Shape (features, dimensions)."""
 
+    def standard(self, features: Samples) -> Samples:
+        return np.clip((features - self.center) / self.scale, -LIMIT, LIMIT)
+
     def place(self, features: Samples) -> Samples:
         """Shape (n, features) to (n, dimensions)."""
-        standard = np.clip((features - self.center) / self.scale, -LIMIT, LIMIT)
+        standard = self.standard(features)
         return standard if self.basis is None else standard @ self.basis
 
 
@@ -38,10 +42,13 @@ def rbf(first: Samples, second: Samples, gamma: float) -> Samples:
     return np.exp(kernel, out=kernel)
 
 
-def error_terms(estimates: Samples) -> Samples:
-    """What the expected error is linear in: shape (n, axes) to (n, 1 + 3 * axes)."""
+def error_terms(estimates: Samples, standard: Samples) -> Samples:
+    """What the expected error is linear in: 1, nearness to each point of GRID, and the features.
+
+    Errors are large where happy and angry meet, and the features tell of noise and echo.
+    """
     ones = np.ones((len(estimates), 1), np.float32)
-    return np.hstack([ones, estimates, np.abs(estimates), estimates**2])
+    return np.hstack([ones, rbf(estimates[:, [0, -1]], GRID, 8), standard / np.float32(250)])
 
 
 @dataclass(frozen=True)
@@ -71,4 +78,5 @@ class Estimator:
     def estimate(self, features: Samples, qualities: Samples) -> tuple[Samples, Samples]:
         """The predictions within -1..1, and the n confidences."""
         estimates = np.clip(self.predict(features), -1, 1)
-        return estimates, confidence(error_terms(estimates) @ self.error_weights, qualities)
+        errors = error_terms(estimates, self.space.standard(features)) @ self.error_weights
+        return estimates, confidence(errors, qualities)

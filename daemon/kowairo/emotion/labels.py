@@ -13,7 +13,7 @@ SECTORS = {
     "relaxed": (270, 360),
 }
 """The rest of the plane, in degrees anticlockwise from positive valence."""
-LEAST_CONFIDENCE = 0.25
+LEAST_CONFIDENCE = 0.35
 """Below this, the label is "uncertain" wherever the estimate lies."""
 LABELS = ("neutral", *SECTORS, "uncertain")
 

@@ -4,11 +4,20 @@ from dataclasses import dataclass
 from typing import Annotated
 
 import msgspec
+import numpy as np
 from msgspec import Meta
 
 from kowairo.emotion.estimator import Estimator
 from kowairo.emotion.features import Features
 from kowairo.interfaces import Samples
+
+NEUTRAL_SHARE = 0.5
+"""How much of an enrolled speaker's calm estimate is subtracted (docs/model-card.md)."""
+
+
+def recentred(estimates: Samples, neutral: Samples, share: float = NEUTRAL_SHARE) -> Samples:
+    """`estimates` for a speaker whose calm voice is estimated at `neutral`."""
+    return np.clip(estimates - np.float32(share) * neutral, -1, 1)
 
 
 class Fitting(msgspec.Struct, frozen=True, kw_only=True):
@@ -23,6 +32,8 @@ class Fitting(msgspec.Struct, frozen=True, kw_only=True):
     """Of the learned basis; None keeps the standardised features as they are."""
     prosody_weight: Annotated[float, Meta(ge=0, le=100)] = 1.0
     """With a basis: the scale of a prosodic value beside a value of the embedding."""
+    calibration: tuple[tuple[float, float], ...] | None = None
+    """For each axis, a gain and an offset that correct a bias of the training data."""
 
 
 class Description(msgspec.Struct, frozen=True, kw_only=True):

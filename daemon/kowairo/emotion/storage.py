@@ -10,7 +10,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from kowairo.emotion import features
-from kowairo.emotion.estimator import Estimator, Space
+from kowairo.emotion.estimator import GRID, Estimator, Space
 from kowairo.emotion.model import Description, Model
 from kowairo.errors import KowairoError
 from kowairo.files import atomic_write
@@ -126,5 +126,5 @@ def _estimator(arrays: _Arrays, name: str) -> Estimator:
         part("gamma", 1).item(),
         part("coefficients", vectors, 2),
         part("intercepts", 2),
-        part("error_weights", 7),
+        part("error_weights", 1 + len(GRID) + width),
     )

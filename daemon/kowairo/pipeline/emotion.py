@@ -6,15 +6,13 @@ import numpy as np
 
 from kowairo.config import Settings
 from kowairo.emotion.labels import label
+from kowairo.emotion.model import recentred
 from kowairo.emotion.storage import load_model
 from kowairo.errors import KowairoError
 from kowairo.interfaces import RATE, Samples
 from kowairo.pipeline.extraction import Alignment, Extractor, joined
 from kowairo.pipeline.results import Emotion, Observation
 from kowairo.prosody.normalization import Combination, normalize
-
-NEUTRAL_SHARE = 0.5
-"""How much of an enrolled speaker's calm estimate is subtracted (docs/model-card.md)."""
 
 
 @dataclass(frozen=True)
@@ -111,7 +109,7 @@ class EmotionStage:
         points, confidences = self._model.estimator(normalized).estimate(
             features[None], np.array([observation.quality], np.float32)
         )
-        point = np.clip(points[0] - NEUTRAL_SHARE * np.array(neutral or 0.0), -1, 1)
+        point = recentred(points[0], np.array(neutral or 0, np.float32))
         valence, arousal, confidence = (round(float(x), 4) for x in (*point, confidences[0]))
         return Emotion(
             valence, arousal, label(valence, arousal, confidence), confidence, normalized

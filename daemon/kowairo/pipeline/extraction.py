@@ -59,8 +59,12 @@ class Extractor:
             engine = load_plugin("synthesizers", voice.synthesizer)
             try:
                 return engine(language, voice.name)
-            except KowairoError:
+            except Exception as error:
                 if voice.name:  # the model was trained on this very voice
+                    raise KowairoError(
+                        f"{voice.synthesizer} cannot load the voice {voice.name}: {error}"
+                    ) from error
+                if not isinstance(error, KowairoError):
                     raise
         self.notices.append(
             f"there is no reference voice for the language {language!r}, "

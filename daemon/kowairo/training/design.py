@@ -38,7 +38,9 @@ class Changes:
         if self.combination is not None:
             features = structs.replace(features, combination=_combination(self.combination))
         svr = _given(c=self.svr_c, epsilon=self.svr_epsilon, gamma=self.svr_gamma)
-        result = Description(features=features, fitting=structs.replace(description.fitting, **svr))
+        # A calibration belongs to the data that the model was trained on.
+        fitting = structs.replace(description.fitting, calibration=None, **svr)
+        result = Description(features=features, fitting=fitting)
         try:
             return msgspec.convert(msgspec.to_builtins(result), Description)
         except msgspec.ValidationError as error:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from kowairo.emotion.estimator import Estimator
 from kowairo.emotion.labels import label
-from kowairo.emotion.model import Description, Model
+from kowairo.emotion.model import Description, Model, recentred
 from kowairo.interfaces import Samples
 from kowairo.prosody.normalization import Combination
 from kowairo.training import metrics
@@ -41,7 +41,8 @@ def on_scale(values: Samples, scale: Scale) -> Samples:
 
 def predict(model: Model, data: Dataset) -> Predictions:
     """What the daemon would say with `model`."""
-    return _predict(model.estimator, model.description.features.combination, data)
+    found = _predict(model.estimator, model.description.features.combination, data)
+    return replace(found, estimates=recentred(found.estimates, data.measured("neutral")))
 
 
 def _predict(

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 from msgspec import structs
+from sklearn.linear_model import Ridge
 from sklearn.svm import SVR
 
 from kowairo.emotion.estimator import Estimator, Space, error_terms, rbf
@@ -26,7 +27,7 @@ log = logging.getLogger(__name__)
 _FEWEST = 4
 _KERNEL_BYTES = 12  # an entry: ours in single precision, and libsvm's copy in double
 _INNER_FOLDS = 3
-_CATEGORY_WEIGHT = 2  # of a category's indicator, beside a target of deviation 1
+_CATEGORY_WEIGHT = 0.5  # of a category's indicator, beside targets from -1 to 1
 
 
 def check_size(count: int, kernels: int = 1) -> None:
@@ -66,7 +67,10 @@ def fit_estimator(data: Dataset, description: Description, normalized: bool = Tr
     inputs = data.inputs(combination if normalized else {})
     weights = np.array([take.weight for take in data.takes], np.float32)
     targets, mean, deviation = standardized(data.targets)
-    space = _space(inputs, targets, data, weights, fitting)
+    if fitting.calibration:
+        gain, offset = np.array(fitting.calibration, np.float32).T
+        mean, deviation = mean * gain + offset, deviation * gain
+    space = _space(inputs, data, weights, fitting)
 
     # Support vectors are stored as bytes. Rounding before the fit keeps the stored SVRs exact.
     points = space.place(inputs)
@@ -84,7 +88,8 @@ def fit_estimator(data: Dataset, description: Description, normalized: bool = Tr
         svr.fit(exact, column, weights)
         coefficients[svr.support_, axis], intercepts[axis] = svr.dual_coef_[0], svr.intercept_[0]
     used = coefficients.any(1)
-    errors = distances(held_out, data.targets)
+    terms = error_terms(held_out, space.standard(inputs))[:, 1:]
+    errors = Ridge().fit(terms, distances(held_out, data.targets), weights)
     return Estimator(
         space,
         rounded[used],
@@ -92,7 +97,7 @@ def fit_estimator(data: Dataset, description: Description, normalized: bool = Tr
         gamma,
         coefficients[used] * deviation,
         intercepts * deviation + mean,
-        np.linalg.lstsq(error_terms(held_out), errors, rcond=1e-3)[0].astype(np.float32),
+        np.append(errors.intercept_, errors.coef_).astype(np.float32),
     )
 
 
@@ -107,9 +112,7 @@ def kernel_width(points: Samples, fitting: Fitting) -> float:
     return float(np.float32(fitting.gamma / max(points.var(0).sum(), 1e-6)))
 
 
-def _space(
-    inputs: Samples, targets: Samples, data: Dataset, weights: Samples, fitting: Fitting
-) -> Space:
+def _space(inputs: Samples, data: Dataset, weights: Samples, fitting: Fitting) -> Space:
     space = standard_space(inputs)
     if fitting.dimensions is None:
         return space
@@ -118,7 +121,7 @@ def _space(
     # Fear and anger lie close on the plane but sound unlike, so categories guide the basis too.
     emotions = data.column("emotion")
     categories = [_CATEGORY_WEIGHT * (emotions == name) for name in PLACES if name in emotions]
-    guides = np.column_stack([targets, *categories]).astype(np.float32)
+    guides = np.column_stack([data.targets, *categories]).astype(np.float32)
     basis = learned_basis(space.place(inputs) * emphasis, guides, weights, fitting.dimensions)
     stored = (basis * emphasis[:, None]).astype(np.float16)
     return replace(space, basis=stored.astype(np.float32))

@@ -41,6 +41,8 @@ class Measurement:
     """Whether there was a reference. Without one, the rows of `prosody` are alike."""
     heard: bool
     """False if the VAD or the recogniser would have dropped it."""
+    neutral: tuple[float, float] = (0.0, 0.0)
+    """From the speaker's profile, if the recogniser used one."""
 
 
 @dataclass(frozen=True)
@@ -97,6 +99,7 @@ class Job:
             samples, seconds = utterance.samples, utterance.end - utterance.start
             heard = utterance.rejection is None
         text = spoken = take.clip.text
+        neutral = (0.0, 0.0)
         if self.recognized:
             result = cache.load(heard_key, Recognition) if heard_key else None
             if result is None:
@@ -104,6 +107,7 @@ class Job:
                 if heard_key:
                     cache.store(heard_key, result)
             text, spoken, heard = result.text, result.spoken, heard and result.speech
+            neutral = result.neutral or neutral
         extractor = _extractor(msgspec.json.encode(self.features), settings, self._keys[1])
         seen = extractor.observe(samples)
         aligned = extractor.align(seen, spoken)
@@ -115,7 +119,7 @@ class Job:
         ]
         values = np.array([prosody(version) for version in versions])
         return Measurement(
-            values, seen.embedding, seen.quality, seconds, text, bool(aligned), bool(heard)
+            values, seen.embedding, seen.quality, seconds, text, bool(aligned), bool(heard), neutral
         )
 
 

@@ -9,6 +9,7 @@ from kowairo.emotion.model import Description, Fitting, Model
 from kowairo.errors import KowairoError
 from kowairo.training import synthetic
 from kowairo.training.augmentation import copies
+from kowairo.training.categories import PLACES
 from kowairo.training.corpus import Corpus, Selection, Take, open_corpora
 from kowairo.training.dataset import Dataset, measure
 from kowairo.training.degradation import excerpt
@@ -24,10 +25,16 @@ DESIGNS = {
             voices={"ja": Voice("openjtalk-16k", speed=2.0), ANY_LANGUAGE: Voice("espeak")},
             embedder="whisper-base",
         ),
-        fitting=Fitting(gamma=0.7, dimensions=128, prosody_weight=0.5),
+        fitting=Fitting(
+            c=0.7,
+            gamma=0.7,
+            dimensions=128,
+            prosody_weight=0.7,
+            calibration=((1.2, 0.125), (1.1, -0.03)),
+        ),
     ),
 }
-VOICES = ("mei", "takumi")
+VOICE = "hts-voices/mei"
 
 _REPLIES = "はい いいえ うん ううん えっ あっ ええ おい ねえ だめ 待って よし ほら へえ まあ そう"
 
@@ -51,18 +58,33 @@ def training_takes(name: str, folder: Path) -> list[Take]:
         return crema + [replace(take, weight=0.5) for take in emodb]
     calm = listed(folder, "commonvoice-ja", "split!=test")
     texts = synthetic.sentences(folder / "ita-text")
-    styles = [t for v in VOICES for t in synthetic.readings(folder / "hts-voices" / v, texts, 30)]
-    others = emodb + [replace(take, target=(0.0, 0.0)) for take in calm] + styles
-    others = [replace(take, weight=0.5) for take in others]
-    return crema + others + copies(crema, 1) + copies(others, 2)
+    others = [
+        *(_placed(take, take.clip.emotion, 0.5) for take in emodb if take.clip.emotion != "bored"),
+        *(_placed(take, "neutral", 0.5) for take in calm),
+        *(
+            _placed(take, take.clip.emotion, 0.05)
+            for take in synthetic.readings(folder / VOICE, texts, 30)
+        ),
+    ]
+    degraded = copies(crema, 1) + copies(others, 2)
+    return crema + others + [replace(take, weight=0.35 * take.weight) for take in degraded]
+
+
+def _placed(take: Take, emotion: str, weight: float) -> Take:
+    """Most of CREMA-D is negative, so happy and neutral takes count thrice.
+
+    Sad ones lie half-way to their place, or every quiet voice would be taken for a sad one.
+    """
+    valence, arousal = (value * (0.5 if emotion == "sad" else 1) for value in PLACES[emotion])
+    weight *= 3 if emotion in ("happy", "neutral") else 1
+    return replace(take, target=(valence, arousal), weight=weight)
 
 
 def speech_takes(folder: Path, spoken: list[Take]) -> tuple[list[Take], list[Take]]:
     """Short speech to add to `spoken`, and what is not speech."""
-    voices = [folder / "hts-voices" / voice for voice in VOICES]
-    replies = [take for voice in voices for take in synthetic.readings(voice, _REPLIES.split(), 12)]
+    replies = synthetic.readings(folder / VOICE, _REPLIES.split(), 16)
     whole = [take for take in spoken if take.change is None]
-    short = replies + copies(replies, 1) + copies(whole[::6], 1, excerpt, longest_s=1.2)
+    short = replies + copies(replies, 3) + copies(whole[::6], 1, excerpt, longest_s=1.2)
     sounds = listed(folder, "esc-10", "split!=test")
     return short, sounds + copies(sounds, 2) + copies(sounds, 10, excerpt, longest_s=3)
 
