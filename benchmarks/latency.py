@@ -24,7 +24,7 @@ def scenes(corpora: Path) -> dict[str, Samples]:
     fitting = [clip for clip in clips if len(clip) <= 5.48 * RATE]
     words = [clip[: int((0.82 + n / 5) * RATE)] for n, clip in enumerate(fitting[:6])]
     rest = np.concatenate([clip[4000:-1600] for clip in clips if len(clip) > 5.48 * RATE])
-    long = np.split(rest, np.cumsum([15, 15, 15, 15, 15, 19.9]).astype(int) * RATE)[:6]
+    long = np.split(rest, np.cumsum([15, 15, 15, 15, 19]) * RATE)[:5]
     return {"up to 5 s": in_turn(words + fitting[6:36], 1.8), "15 to 20 s": in_turn(long, 5)}
 
 

@@ -16,13 +16,15 @@ from kowairo.audio.wav import pcm16
 from kowairo.interfaces import RATE
 
 SLOT_S = 14
+ROUND = 206  # clips
 
 
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--hours", type=float, default=8)
     options = parser.parse_args()
-    clips = spoken(rows(options.corpora / "commonvoice-ja", "test"))
+    clips = spoken(rows(options.corpora / "commonvoice-ja"))
+    clips = [clip for clip in clips if len(clip) < 4 * RATE][:ROUND]
     slots = [in_turn([clip], SLOT_S - 1 - len(clip) / RATE)[: SLOT_S * RATE] for clip in clips]
     rounds = int(np.ceil(options.hours * 3600 / SLOT_S / len(slots)))
     with daemon("--input", "-", stdin=subprocess.PIPE) as (process, subscriber):

@@ -28,7 +28,8 @@ class _Connection:
         self.restarts = 0
         """How often the daemon has restarted."""
         self._last: tuple[str, int] | None = None
-        self._socket: Any = zmq.Context.instance().socket(zmq.SUB)
+        context: Any = zmq.Context.instance()
+        self._socket = context.socket(zmq.SUB)
         self._socket.linger, self._socket.rcvhwm = 0, 10_000
         self._socket.ipv6 = "[" in endpoint
         # A robot that loses power sends no goodbye; without probes this would never reconnect.

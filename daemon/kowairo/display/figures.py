@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.metadata import distribution
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 from matplotlib import font_manager
@@ -25,7 +26,7 @@ def figure(path: Path, width: float, height: float) -> Iterator[Figure]:
         raise KowairoError(f"cannot draw {path}; name a file that ends in {', '.join(_FORMATS)}")
     font = str(distribution("matplotlib-fontja").locate_file("matplotlib_fontja/fonts/ipaexg.ttf"))
     font_manager.fontManager.addfont(font)
-    style = {
+    style: Any = {
         "font.family": ["DejaVu Sans", "IPAexGothic"],
         "font.size": 9,
         "text.parse_math": False,  # a transcript with dollar signs stays text

@@ -18,7 +18,8 @@ class Events:
     """The daemon's events. ZeroMQ reconnects when it restarts."""
 
     def __init__(self, endpoint: str, keys: str) -> None:
-        self._socket: Any = zmq.Context.instance().socket(zmq.SUB)
+        context: Any = zmq.Context.instance()
+        self._socket = context.socket(zmq.SUB)
         self._socket.linger, self._socket.ipv6 = 0, "[" in endpoint
         self._socket.tcp_keepalive, self._socket.tcp_keepalive_idle = 1, 5
         self._socket.tcp_keepalive_intvl, self._socket.tcp_keepalive_cnt = 2, 3
