@@ -3,6 +3,7 @@
 import numpy as np
 import soxr
 from scipy.signal import fftconvolve
+from scipy.signal.windows import tukey
 
 from kowairo.audio.levels import level_db
 from kowairo.interfaces import RATE, Samples
@@ -46,6 +47,26 @@ def excerpt(samples: Samples, seed: int, longest_s: float) -> Samples:
     start = max(0, loud - round(random.uniform(0.2, 0.8) * length))
     piece = samples[start : start + length]
     return degraded(piece, seed) if seed % 2 else piece
+
+
+def word(samples: Samples, seed: int) -> Samples:
+    """A syllable or two in silence or a quiet room. Without these, any lone sound is a bark."""
+    random = np.random.default_rng(seed)
+    piece = excerpt(samples, 2 * seed, 0.7)
+    piece = piece[(margin := random.integers(len(piece) // 4)) : len(piece) - margin]
+    alone = np.pad(piece * tukey(len(piece), 0.4), random.integers(800, RATE // 2, 2))
+    alone = alone.astype(np.float32)
+    return with_noise(alone, noise(len(alone), random), random.uniform(20, 90))
+
+
+def machine(samples: Samples, seed: int) -> Samples:
+    """In place of `samples`: a hum, a beep or a hiss that is no longer than they are."""
+    random = np.random.default_rng(seed)
+    length = round(len(samples) * random.uniform(0.1, 0.6))
+    phase = 2 * np.pi * np.exp(random.uniform(np.log(50), np.log(2000))) * np.arange(length) / RATE
+    tone = sum(np.sin(n * phase) / n for n in range(1, random.integers(2, 5)))
+    sound = with_noise(np.array(tone, np.float32), noise(length, random), random.uniform(-20, 50))
+    return sound / (2 * np.abs(sound).max())
 
 
 def noise(length: int, random: np.random.Generator) -> Samples:

@@ -12,7 +12,7 @@ from kowairo.training.augmentation import copies
 from kowairo.training.categories import PLACES
 from kowairo.training.corpus import Corpus, Selection, Take, open_corpora
 from kowairo.training.dataset import Dataset, measure
-from kowairo.training.degradation import excerpt
+from kowairo.training.degradation import excerpt, machine, word
 from kowairo.training.fitting import fit_model
 from kowairo.training.measurement import Job
 from kowairo.training.speech import fit_speech
@@ -57,14 +57,13 @@ def training_takes(name: str, folder: Path) -> list[Take]:
     if name == "paper":
         return crema + [replace(take, weight=0.5) for take in emodb]
     calm = listed(folder, "commonvoice-ja", "split!=test")
-    texts = synthetic.sentences(folder / "ita-text")
+    styles = synthetic.readings(folder / VOICE, synthetic.sentences(folder / "ita-text"), 30)
     others = [
         *(_placed(take, take.clip.emotion, 0.5) for take in emodb if take.clip.emotion != "bored"),
         *(_placed(take, "neutral", 0.5) for take in calm),
-        *(
-            _placed(take, take.clip.emotion, 0.05)
-            for take in synthetic.readings(folder / VOICE, texts, 30)
-        ),
+        *(_placed(take, take.clip.emotion, 0.05) for take in styles if any(take.target or ())),
+        # The reference voice must be neutral: this is the point that calibration takes to zero.
+        *(replace(t, target=(-0.1, 0.0), weight=2.0) for t in styles if not any(t.target or ())),
     ]
     degraded = copies(crema, 1) + copies(others, 2)
     return crema + others + [replace(take, weight=0.35 * take.weight) for take in degraded]
@@ -85,8 +84,10 @@ def speech_takes(folder: Path, spoken: list[Take]) -> tuple[list[Take], list[Tak
     replies = synthetic.readings(folder / VOICE, _REPLIES.split(), 16)
     whole = [take for take in spoken if take.change is None]
     short = replies + copies(replies, 3) + copies(whole[::6], 1, excerpt, longest_s=1.2)
+    short += copies(whole[3::12] + whole[-1000::2], 1, word)  # the last are not English
     sounds = listed(folder, "esc-10", "split!=test")
-    return short, sounds + copies(sounds, 2) + copies(sounds, 10, excerpt, longest_s=3)
+    pieces = copies(sounds, 10, excerpt, longest_s=3)
+    return short, sounds + pieces + copies(sounds, 2) + copies(sounds, 2, machine)
 
 
 def rebuild(name: str, folder: Path) -> tuple[Model, Dataset]:

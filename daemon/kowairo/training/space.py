@@ -7,6 +7,8 @@ from kowairo.emotion.estimator import Space, rbf
 from kowairo.interfaces import Samples
 
 _ROWS = 5000
+_DRAWS = 4
+_PROBES = 500
 _GAMMA = 0.7
 _RIDGE = 0.3
 
@@ -23,21 +25,30 @@ def learned_basis(points: Samples, targets: Samples, weights: Samples, dimension
     """The directions along which the targets change most, each scaled by how much.
 
     Most of what varies in speech is words, voice and room, and a plain RBF kernel weighs all that
-    like emotion. So fit kernel ridge regression once, and take the square root of its average
-    gradient outer product as the metric: one step of a recursive feature machine.
+    like emotion. So fit kernel ridge regression, and take the square root of its average gradient
+    outer product as the metric: one step of a recursive feature machine. A large corpus is
+    sampled, several times so that the result owes little to chance.
     """
-    rows = np.random.default_rng(0).choice(
-        len(points), min(len(points), _ROWS), replace=False, p=weights / weights.sum(dtype=float)
-    )
-    points, targets = points[rows], targets[rows]
-    gram = rbf(points, points, _GAMMA / max(points.var(0).sum(), 1e-6))
-    gram[np.diag_indices(len(gram))] += _RIDGE
-    solutions = scipy.linalg.cho_solve(scipy.linalg.cho_factor(gram), targets - targets.mean(0))
+    random, chances = np.random.default_rng(0), weights / weights.sum(dtype=float)
     products = np.zeros((points.shape[1],) * 2, np.float32)
-    probes, near = points[::3], np.ascontiguousarray(gram[::3])
-    for solution in solutions.T.astype(np.float32):
-        gradients = near @ (points * solution[:, None]) - (near @ solution)[:, None] * probes
+    for _ in range(_DRAWS if len(points) > _ROWS else 1):
+        rows = random.choice(len(points), min(len(points), _ROWS), replace=False, p=chances)
+        gradients = _gradients(points[rows], targets[rows])
         products += gradients.T @ gradients
     values, vectors = scipy.linalg.eigh(products, driver="evd")
     strengths = (np.maximum(values, 0) / max(values[-1], 1e-30)) ** 0.25
     return (vectors * strengths)[:, ::-1][:, :dimensions]
+
+
+def _gradients(points: Samples, targets: Samples) -> Samples:
+    """Of each target's regression, at some of the points, up to a common factor."""
+    gram = rbf(points, points, _GAMMA / max(points.var(0).sum(), 1e-6))
+    gram[np.diag_indices(len(gram))] += _RIDGE
+    solutions = scipy.linalg.cho_solve(scipy.linalg.cho_factor(gram), targets - targets.mean(0))
+    probes, near = points[:_PROBES], gram[:_PROBES]
+    return np.vstack(
+        [
+            near @ (points * solution[:, None]) - (near @ solution)[:, None] * probes
+            for solution in solutions.T.astype(np.float32)
+        ]
+    )

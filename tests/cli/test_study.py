@@ -1,0 +1,130 @@
+"""`kowairo train`, `evaluate` and `search`."""
+
+import csv
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from kowairo import cli
+from kowairo.emotion.storage import load_model
+from kowairo.errors import KowairoError
+from support.corpus import write_corpus, write_uudb
+from support.speech import kowairo
+
+
+@pytest.fixture(scope="module")
+def manifest(tmp_path_factory):
+    return write_corpus(tmp_path_factory.mktemp("corpus"))
+
+
+def run(*arguments):
+    """In this process, which spares loading the engines again."""
+    line = [*map(str, arguments), "--jobs", "1", "--json"]
+    return json.loads(CliRunner().invoke(cli.kowairo, line, catch_exceptions=False).stdout)
+
+
+def rewritten(manifest, name, change):
+    path = manifest.with_name(name)
+    path.write_text("\n".join(map(change, manifest.read_text("utf-8").splitlines())), "utf-8")
+    return path
+
+
+@pytest.mark.parametrize("design", ["paper", "default"])
+def test_a_trained_model_is_right_on_a_new_speaker(manifest, tmp_path, design):
+    model = tmp_path / "model"
+    options = ("--model", design, "--svr-c", 2, "--voice", "en-us", "--augment", 1)
+    counts = run("train", manifest, "-o", model, "--where", "speaker!=dan", *options)["counts"]
+    assert (counts["used"], counts["skipped"]) == (72, {"filtered out": 12})
+    loaded = load_model(str(model))
+    assert loaded.description.fitting.c == 2
+    assert loaded.description.features.voices["en"].name == "en-us"
+    assert (loaded.speech is not None) == (design == "default")
+    overall = run("evaluate", manifest, "--model", model, "--where", "speaker=dan")["overall"]
+    assert min(overall["ccc_valence"], overall["ccc_arousal"]) > 0.5
+
+
+def test_a_corpus_without_text_trains_without_a_reference(manifest, tmp_path):
+    mute = rewritten(manifest, "mute.tsv", lambda line: line.replace("\ttext", "\tnote"))
+    run("train", mute, "-o", tmp_path / "m", "--model", "paper", "--transcripts", "given")
+    assert load_model(str(tmp_path / "m")).description.features.voices == {}
+
+
+def test_evaluate_writes_a_report_and_a_table_in_which_text_stays_text(manifest, tmp_path):
+    odd = rewritten(manifest, "odd.tsv", lambda line: line.replace("ann", "=<b>ann"))
+    outputs = ("--report", tmp_path / "r.html", "--export", tmp_path / "rows.csv")
+    results = run(
+        "evaluate", odd, "--model", "paper", "--folds", 2, "--hold-out-sentences", *outputs
+    )
+    low, high = results["intervals"]["distance"]
+    assert low < results["overall"]["distance"] < high < 0.78  # the distance of a constant
+    assert results == json.loads((tmp_path / "r.json").read_text("utf-8"))
+    page = (tmp_path / "r.html").read_text("utf-8")
+    assert "=&lt;b&gt;ann" in page
+    assert page.count(' src="data:image/svg+xml') == page.count(" src=") == 1
+    rows = list(csv.DictReader((tmp_path / "rows.csv").read_text("utf-8-sig").splitlines()))
+    assert (len(rows), rows[0]["speaker"]) == (48, "'=<b>ann")
+    errors = [abs(float(row["arousal"]) - float(row["estimated_arousal"])) for row in rows]
+    assert sum(errors) / 48 == pytest.approx(results["overall"]["error_arousal"], abs=1e-4)
+    assert float(rows[0]["pitch_max"]) > 60
+
+
+def test_a_manifest_without_labels_gives_recognition_errors(manifest):
+    bare = rewritten(manifest, "bare.tsv", lambda line: line.rsplit("\t", 2)[0])
+    results = run("evaluate", bare, "--where", "speaker=carl", "--where", "text=Open the door")
+    assert "distance" not in results["overall"]
+    assert results["recognition"]["en"]["words"] == 12
+    assert results["recognition"]["en"]["character_error"] < 0.7
+
+
+def test_the_paper_is_reproduced_on_uudbs_layout(tmp_path):
+    uudb = write_uudb(tmp_path / "uudb")
+    results = run("search", uudb, "--report", tmp_path / "r.html")
+    assert results["counts"]["used"] == 48
+    assert (results["scale"], results["setup"]["vad"]) == ([1, 7], False)
+    table = results["performance"]
+    assert 1 < table["baseline"]["distance"] / table["best"]["distance"] < 2
+    assert table["best"]["distance"] == pytest.approx(
+        min(r["distance"] for r in results["combinations"])
+    )
+    for group, gains in results["variations"].items():
+        assert max(gains.values()) == gains[results["best"][group]]
+    assert "nested" in table
+    page = (tmp_path / "r.html").read_text("utf-8")
+    assert all(title in page for title in ("Table II:", "Table V:", "Figure 4", "Section IV-G"))
+
+    options = ("--where", "sex=F", "--targets", "Dominance", "--folds", "speaker")
+    results = run("evaluate", uudb, "--model", "paper", *options)
+    assert list(results["speakers"]) == ["FANN", "FBEA"]
+    assert results["overall"]["mean_dominance"] == pytest.approx(4, abs=1)
+
+
+@pytest.mark.parametrize("workers", [("--jobs", 2), ("--jobs", 2, "--dask", "local")])
+def test_workers_give_the_same_figures(manifest, workers, tmp_path, monkeypatch):
+    line = ("evaluate", manifest, "--model", "paper", "--folds", "speaker")
+    expected = run(*line)["overall"]
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    done = kowairo(*line, *workers, "--json")
+    assert json.loads(done.stdout)["overall"] == pytest.approx(expected, abs=1e-3), done.stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("evaluate --svr-c 2", "--folds"),
+        ("evaluate --folds room", "no 'room'"),
+        ("evaluate --folds 1", "one fold"),
+        ("evaluate --folds 2 --svr-gamma 0", "gamma"),
+        ("evaluate --folds 2 --combination pitch=log", "pitch=log"),
+        ("evaluate --folds 2 --targets dominance", "dominance"),
+        ("evaluate --export {manifest}", "replace the corpus"),
+        ("search --folds sex", "three folds"),
+        ("search --voice nobody", "nobody"),
+        ("search --report r.json", ".html"),
+        ("train -o {manifest}/model", "cannot write"),
+        ("train -o model --shipped paper", "crema-d"),
+    ],
+)
+def test_a_fault_is_named(manifest, line, cause):
+    with pytest.raises(KowairoError, match=cause):
+        run(*(word.format(manifest=manifest) for word in line.split()), manifest)
