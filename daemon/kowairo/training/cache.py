@@ -5,6 +5,7 @@ import logging
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,11 +15,16 @@ import numpy as np
 
 from kowairo import paths
 from kowairo.files import atomic_write
+from kowairo.interfaces import plugins
 
 log = logging.getLogger(__name__)
 _Value = TypeVar("_Value")
 
 _LIBRARIES = ("kowairo", "ctranslate2", "espeakng-loader", "pyopenjtalk-plus", "vosk")
+_FEATURE_CODE = (
+    *("audio/*.py", "prosody/*.py", "emotion/features.py", "emotion/confidence.py"),
+    *("pipeline/extraction.py", "training/measurement.py", "training/degradation.py"),
+)
 
 
 def folder() -> Path:
@@ -48,6 +54,17 @@ def _digest(path: Path, *_status: int) -> str:
 @cache
 def _versions() -> list[str]:
     return [version(library) for library in _LIBRARIES]
+
+
+@cache
+def feature_code() -> list[object]:
+    """The source behind the features, which can change in a checkout without a new release."""
+    package = Path(paths.__file__).parent
+    files = [file for pattern in _FEATURE_CODE for file in package.glob(pattern)]
+    for point in (*plugins("embedders").values(), *plugins("synthesizers").values()):
+        if (spec := find_spec(point.module)) and spec.origin:
+            files.append(Path(spec.origin))
+    return [content(file) for file in sorted(files)]
 
 
 def key(*inputs: object) -> str:

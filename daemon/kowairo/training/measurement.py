@@ -66,7 +66,7 @@ class Job:
             hearing[name] = cache.content(hearing[name])
         described = msgspec.to_builtins(self.features) | {"combination": None}
         voices = [cache.content(voice.name) for voice in self.features.voices.values()]
-        return cache.key(hearing), cache.key(described, voices)
+        return cache.key(hearing), cache.key(described, voices, cache.feature_code())
 
     def _cached(self, take: Take) -> Measurement | str:
         clip = take.clip
