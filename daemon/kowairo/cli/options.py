@@ -8,7 +8,7 @@ import click
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
 
-def _group(*options: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
+def together(*options: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
     def decorate(command: _Command) -> _Command:
         for option in reversed(options):
             command = option(command)
@@ -17,22 +17,22 @@ def _group(*options: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
     return decorate
 
 
-config = _group(
+config = together(
     click.option("--config", metavar="FILE", help="Settings in TOML."),
     click.option("--encoding", metavar="NAME", help="Of text files, such as cp932 [utf-8]."),
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 channel = click.option("--channel", type=int, help="The input channel to hear, from 0.")
-device = _group(
+device = together(
     click.option("--device", metavar="NAME", help="Part of the microphone's name."), channel
 )
-endpoint = _group(
+endpoint = together(
     click.option("--endpoint", metavar="EP", help="ZeroMQ address [tcp://127.0.0.1:5570]."),
     click.option("--keys", metavar="FOLDER", help="CURVE keys, from `kowairo keys`."),
 )
 control = click.option("--control", metavar="PATH", help="The control socket [automatic].")
 silence = click.option("--silence-ms", type=int, help="The end-of-speech wait [500].")
-pipeline = _group(
+pipeline = together(
     config,
     click.option("--preset", metavar="NAME", help="vosk, board or respeaker."),
     click.option("--language", metavar="CODE", help="Such as ja or en [ja]."),

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from kowairo.training.design import Changes
     from kowairo.training.reports.document import Table
 
-corpus = options._group(
+corpus = options.together(
     click.argument("corpora", nargs=-1, required=True, type=Path, metavar="CORPUS..."),
     click.option("--where", multiple=True, metavar="COLUMN=A,B", help="Keep these rows (or !=)."),
     click.option("--scale", type=(float, float), metavar="LOW HIGH", help="Of ratings [-1 1]."),
@@ -46,7 +46,7 @@ corpus = options._group(
 combination = click.option(
     "--combination", metavar="GROUP=METHOD,...", help="Such as energy=subtraction, or none."
 )
-experiment = options._group(
+experiment = options.together(
     click.option("--targets", default="valence,arousal", help="Columns [valence,arousal]."),
     click.option("--hold-out-sentences", is_flag=True, help="Test on unseen sentences too."),
     click.option("--report", type=Path, metavar="FILE.html", help="Write this, and FILE.json."),
