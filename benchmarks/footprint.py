@@ -78,7 +78,7 @@ def main(corpora: Path, scale: bool = True) -> None:
         if not scale:
             return
         print("kowairo analyze")
-        talk = in_turn(clips, 6)
+        talk = in_turn(clips, 6)[: 6 * 60 * RATE]  # the same utterances, or the peaks differ
         for minutes in (6, 60):
             write_wav(file, np.resize(talk, minutes * 60 * RATE))
             run = timed([*KOWAIRO, "analyze", str(file)])

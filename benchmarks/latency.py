@@ -59,9 +59,11 @@ def measure(name: str, file: Path, *options: str, command: list[str] | None = No
     )
 
 
-def main(corpora: Path, peer: bool = True) -> None:
+def main(corpora: Path, peer: bool = True, only: str = "") -> None:
     with tempfile.TemporaryDirectory() as folder:
         for title, samples in scenes(corpora).items():
+            if only not in title:
+                continue
             write_wav(file := Path(folder, "scene.wav"), samples)
             print(f"Latency, utterances of {title} ({len(samples) / RATE:.0f} s of audio)")
             measure("kowairo run", file)
@@ -72,5 +74,6 @@ def main(corpora: Path, peer: bool = True) -> None:
 if __name__ == "__main__":
     parser = arguments(__doc__)
     parser.add_argument("--alone", action="store_true", help="leave out the plain chain")
+    parser.add_argument("--only", default="", help="the scene whose title holds this")
     options = parser.parse_args()
-    main(options.corpora, not options.alone)
+    main(options.corpora, not options.alone, options.only)

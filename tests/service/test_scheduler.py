@@ -91,6 +91,18 @@ def test_it_is_discarded_if_speech_resumes():
     assert bench.drain() == ["3"]
 
 
+def test_a_long_utterance_s_partials_come_from_its_pauses():
+    bench = Bench()
+    bench.begin()
+    bench.hear(so_far=np.zeros(160_000))
+    bench.answer("prosody")
+    assert not bench.running["recognizer"]
+    bench.hear(Paused(np.zeros(160_000)))
+    bench.hear(Resumed())
+    bench.answer("recognizer")
+    assert bench.events[-1].items() >= {"type": "recognition.partial", "text": "10"}.items()
+
+
 def test_finals_keep_the_order_of_the_speech():
     bench = Bench()
     bench.utter(5)

@@ -10,6 +10,9 @@ _EMOTION_WINDOW = 3 * RATE
 _EMOTION_EVERY = RATE * 15 // 32
 _FEED_EVERY = RATE // 8
 _FIRST = RATE * 3 // 4  # the lead, and enough speech to judge
+# A recogniser that starts over each time would still be busy with a longer partial when the final
+# is due. Past this, partials come from the analyses that pauses start anyway.
+_LONGEST = 7 * RATE
 
 
 class Partials:
@@ -32,9 +35,8 @@ class Partials:
             self._due[role] = length + _EMOTION_EVERY
             recent = samples[-_EMOTION_WINDOW:]
             return Job("glance", (recent, self._neutral), len(recent) / RATE, self.entry)
-        if not incremental and (length < 2 * _FIRST or not self._speech):
+        if not incremental and not (self._speech and 2 * _FIRST <= length <= _LONGEST):
             return None
-        # Starting over costs more as the utterance grows; this keeps the total in proportion.
         self._due[role] = length + (_FEED_EVERY if incremental else max(RATE, length // 4))
         return Job("partial", (samples, self.entry.common["utterance"]), length / RATE, self.entry)
 

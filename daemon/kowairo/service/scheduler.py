@@ -51,7 +51,8 @@ class Scheduler:
                     self._paused = True
                     entry.analysis = Analysis(samples) if self.settings.speculate else None
                 case Resumed():
-                    self._paused, entry.analysis = False, None
+                    discarded, entry.analysis, self._paused = entry.analysis, None, False
+                    self._salvage(entry, discarded)
                 case Utterance():
                     self._open = None
                     self._end(entry, cut, heard.captured, now)
@@ -81,6 +82,7 @@ class Scheduler:
         partials = self._open if self._open and self._open.entry is job.entry else None
         if analysis and job.method == "final":
             analysis.recognition, self._neutral = result, result.neutral
+            self._salvage(job.entry, analysis)
         elif analysis and job.method == "observe":
             analysis.observation, analysis.fallback = result
         elif analysis:
@@ -122,6 +124,15 @@ class Scheduler:
         entry.tell(events.SpeechEnd, level_db=utterance.level_db, snr_db=utterance.snr_db)
         if utterance.rejection:
             self.ledger.drop(entry, utterance.rejection)
+
+    def _salvage(self, entry: Entry | None, analysis: Analysis | None) -> None:
+        """The words of a discarded analysis serve as a partial."""
+        partials = self._open
+        if not (partials and partials.entry is entry and self.settings.partials):
+            return
+        discarded = analysis is not partials.entry.analysis
+        if analysis and discarded and analysis.recognition and analysis.speech:
+            partials.text(analysis.recognition.text)
 
     def _final_job(self, role: Role, entry: Entry, running: Sequence[Job]) -> Job | None:
         analysis = entry.analysis
