@@ -38,7 +38,7 @@ def rows(corpus: Path, *splits: str) -> list[dict[str, str]]:
     with (corpus / "manifest.tsv").open(encoding="utf-8") as file:
         table = list(csv.DictReader(file, delimiter="\t"))
     chosen = [row for row in table if not splits or row["split"] in splits]
-    return [{**row, "path": str(corpus / row["path"])} for row in chosen]
+    return [{**row, "path": str(corpus.resolve() / row["path"])} for row in chosen]
 
 
 def spoken(table: list[dict[str, str]], level_db: float = -26) -> list[Samples]:
