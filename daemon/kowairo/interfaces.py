@@ -91,6 +91,25 @@ class RecognitionStream(Protocol):
         """The result. The stream is not used again."""
 
 
+class BufferedStream:
+    """The stream of a recogniser that takes all the samples at once."""
+
+    def __init__(
+        self, transcribe: Callable[[Samples], Transcript], glance: Callable[[Samples], str]
+    ) -> None:
+        self._transcribe, self._glance = transcribe, glance
+        self._pieces: list[Samples] = []
+
+    def feed(self, samples: Samples) -> None:
+        self._pieces.append(samples)
+
+    def partial(self) -> str:
+        return self._glance(np.concatenate(self._pieces))
+
+    def finish(self) -> Transcript:
+        return self._transcribe(np.concatenate(self._pieces))
+
+
 class Recognizer(Protocol):
     """Speech recognition. Its streams may run in different threads at the same time."""
 

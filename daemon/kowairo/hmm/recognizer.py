@@ -4,15 +4,13 @@ import copy
 import math
 from collections.abc import Sequence
 
-import numpy as np
-
 from kowairo.config import Settings
 from kowairo.hmm import features, graph, profile
 from kowairo.hmm.htk import load_model
 from kowairo.hmm.lexicon import Lexicon
 from kowairo.hmm.listener import WORD_PENALTY
 from kowairo.hmm.spotter import Evidence, Spotter
-from kowairo.interfaces import Entry, Samples, Transcript
+from kowairo.interfaces import BufferedStream, Entry, Samples, Transcript
 
 _LEAST_SUPPORT = -5.0  # for a phrase, against free kana
 
@@ -47,8 +45,8 @@ class HmmRecognizer:
             other._loop = graph.word_loop(self._model, pronunciations, WORD_PENALTY)
         return other, []
 
-    def open(self) -> "_Stream":
-        return _Stream(self)
+    def open(self) -> BufferedStream:
+        return BufferedStream(self.transcribe, lambda samples: self.transcribe(samples).text)
 
     def transcribe(self, samples: Samples) -> Transcript:
         """Recognise one whole utterance."""
@@ -65,18 +63,3 @@ class HmmRecognizer:
         likelihoods = hearing.likelihoods[category]
         shortfall = (float(likelihoods.max(axis=1).sum()) - path.score) / len(likelihoods)
         return Transcript(text, math.exp(-shortfall / 4), bool(text), category=category)
-
-
-class _Stream:
-    def __init__(self, recognizer: HmmRecognizer) -> None:
-        self._recognizer = recognizer
-        self._pieces: list[Samples] = []
-
-    def feed(self, samples: Samples) -> None:
-        self._pieces.append(samples)
-
-    def partial(self) -> str:
-        return self.finish().text
-
-    def finish(self) -> Transcript:
-        return self._recognizer.transcribe(np.concatenate(self._pieces))

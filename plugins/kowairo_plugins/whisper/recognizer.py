@@ -12,7 +12,7 @@ from tokenizers import Tokenizer
 
 from kowairo.config import Settings
 from kowairo.errors import KowairoError
-from kowairo.interfaces import FRAME, RATE, Samples, Transcript, plugins
+from kowairo.interfaces import FRAME, RATE, BufferedStream, Samples, Transcript, plugins
 from kowairo.models import store
 from kowairo_plugins.whisper import encoder, scoring
 from kowairo_plugins.whisper.repeats import suspicious, without_loop
@@ -57,8 +57,8 @@ class Whisper:
         self._separator = "" if settings.language in ("ja", "zh") else " "
         self._has_phones = (name, settings.language) == ("whisper-base", "ja")
 
-    def open(self) -> "_Stream":
-        return _Stream(self)
+    def open(self) -> BufferedStream:
+        return BufferedStream(self.transcribe, self.glance)
 
     def glance(self, samples: Samples) -> str:
         """A quick guess at an unfinished utterance."""
@@ -129,18 +129,3 @@ def _halves(samples: Samples) -> tuple[Samples, Samples]:
     power = np.square(samples[third * FRAME : 2 * third * FRAME]).reshape(-1, FRAME).sum(1)
     cut = (third + 4 + int(np.convolve(power, np.ones(8), "valid").argmin())) * FRAME
     return samples[:cut], samples[cut:]
-
-
-class _Stream:
-    def __init__(self, whisper: Whisper) -> None:
-        self._whisper = whisper
-        self._pieces: list[Samples] = []
-
-    def feed(self, samples: Samples) -> None:
-        self._pieces.append(samples)
-
-    def partial(self) -> str:
-        return self._whisper.glance(np.concatenate(self._pieces))
-
-    def finish(self) -> Transcript:
-        return self._whisper.transcribe(np.concatenate(self._pieces))
