@@ -10,7 +10,7 @@ from kowairo.models import store
 from kowairo_plugins.silero import Silero
 from kowairo_plugins.whisper.encoder import log_mel
 from kowairo_plugins.whisper.recognizer import Whisper
-from kowairo_plugins.whisper.repeats import suspicious, without_loop
+from kowairo_plugins.whisper.repeats import droning, suspicious, without_loop
 from support.speech import say, talk
 
 
@@ -55,7 +55,14 @@ def test_the_japanese_vocabulary_can_spell_anything():
     assert tokenizer.decode(tokenizer.encode(text).ids) == text
 
 
+@pytest.mark.parametrize("word", ["えっ", "あっ", "ええ"])
+def test_an_interjection_is_speech(japanese, word):
+    assert japanese.transcribe(span(word)).speech
+
+
 def test_repeats():
+    assert droning("はぁぁぁぁぁ。")
+    assert not any(map(droning, ("ええ", "ううん", "1111", "ああああ、危ない")))
     assert suspicious("止まって、止まって")
     assert not suspicious("いろいろな人が10000円を払う")
     assert without_loop("それで" + "もう1回" * 9 + "もう") == "それでもう1回"

@@ -15,14 +15,14 @@ from kowairo.errors import KowairoError
 from kowairo.interfaces import FRAME, RATE, BufferedStream, Samples, Transcript, plugins
 from kowairo.models import store
 from kowairo_plugins.whisper import encoder, scoring
-from kowairo_plugins.whisper.repeats import suspicious, without_loop
+from kowairo_plugins.whisper.repeats import droning, suspicious, without_loop
 from kowairo_plugins.whisper.silence import ShortWindow
 
 _BEAMS = 2  # a step's cost is in reading the weights, so the second beam is nearly free
 _TOKENS_A_SECOND = 14
 # Whisper writes text for any noise. It is taken as no speech only if both signs agree, since
-# grunts such as うん show either one.
-_NO_SPEECH, _NO_CONFIDENCE = 0.5, 0.15
+# grunts such as うん show either one, or if it has some doubt and writes a drone.
+_NO_SPEECH, _NO_CONFIDENCE, _DOUBT = 0.75, 0.15, 0.4
 _STRAY_SPACE = re.compile(r"(?<=[^\0-\x7f])\s+(?=[^\0-\x7f])")
 _MOST_TOKENS = 440  # the decoder has 448 positions
 
@@ -102,10 +102,12 @@ class Whisper:
         ran_away = len(tokens) >= limit
         confidence = 0.0 if ran_away else math.exp(result.scores[0])  # a token, on average
         text = self._tokenizer.decode(tokens).replace("\ufffd", "").strip()
+        doubt = result.no_speech_prob
+        noise = doubt > _NO_SPEECH and confidence < _NO_CONFIDENCE
         return _Decoded(
             text if self._separator else _STRAY_SPACE.sub("", text),
             confidence,
-            speech=result.no_speech_prob < _NO_SPEECH or confidence > _NO_CONFIDENCE,
+            speech=not (noise or (doubt > _DOUBT and droning(text))),
             ran_away=ran_away,
         )
 
