@@ -76,10 +76,11 @@ def ablation(corpora: Path) -> None:
     bare = replace(
         data, measurements=[replace(m, embedding=m.embedding[:0]) for m in data.measurements]
     )
-    normalized, plain = designed("default")
+    normalized, plain = designed("default", networks=0, prosody_weight=1.0)
     cross_validated("prosody", bare, plain)
     cross_validated("normalised prosody", bare, normalized)
     cross_validated("embedding", data, designed("default", prosody_weight=0.0)[1])
+    cross_validated("the SVRs alone", data, designed("default", networks=0)[0])
 
 
 def in_room(response: Samples, noise: Samples, samples: Samples) -> Samples:

@@ -20,7 +20,7 @@ from kowairo.training.shipped import listed, measured
 REPLIES = (
     "はい いいえ うん えっ 止まって おはよう ありがとう 右 左 やめて どうぞ 違う 来て 何 もう一度"
 )
-UNSEEN = ("hts-voices/takumi", "hts-voices/tohoku-f01")
+UNSEEN = "hts-voices/takumi"
 
 
 def by_emotion(title: str, takes: list[Take]) -> None:
@@ -51,8 +51,7 @@ def strangers(corpora: Path) -> None:
     by_emotion("nEMO, test", listed(corpora, "nemo", "split=test"))
     by_emotion("Common Voice, test", calm)
     by_emotion("JVNV", listed(corpora, "jvnv-sample"))
-    for voice in UNSEEN:
-        by_emotion(f"{voice}, synthetic", synthetic.readings(corpora / voice, texts, 30)[::2])
+    by_emotion("Takumi, synthetic", synthetic.readings(corpora / UNSEEN, texts, 30))
 
     model = load_model("default")
     faint = [replace(take, change=partial(np.multiply, np.float32(0.1))) for take in calm]
@@ -64,7 +63,8 @@ def strangers(corpora: Path) -> None:
 def speech(corpora: Path) -> None:
     """How often the VAD, the recogniser and the model all take a recording for speech."""
     model, calm = load_model("default"), listed(corpora, "commonvoice-ja", "split=test")
-    replies = [t for v in UNSEEN for t in synthetic.readings(corpora / v, REPLIES.split(), 15)]
+    voices = UNSEEN, "hts-voices/tohoku-f01"  # the detector has heard four of the words from this
+    replies = [t for v in voices for t in synthetic.readings(corpora / v, REPLIES.split(), 15)]
     for title, takes, recognized in (
         ("ESC-10, test", listed(corpora, "esc-10", "split=test"), True),
         ("Common Voice, test", calm, True),

@@ -1,5 +1,6 @@
 import json
 from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from kowairo.emotion.storage import LARGEST, SHIPPED, load_model, locate, save_m
 from kowairo.errors import KowairoError
 from kowairo.pipeline.emotion import EmotionStage
 from kowairo.training.shipped import DESIGNS
+from support.speech import say
 
 
 @pytest.mark.parametrize("name", SHIPPED)
@@ -23,7 +25,22 @@ def test_a_shipped_model_is_small_follows_its_recipe_and_saves_whole(name, tmp_p
     assert model.description.fitting == DESIGNS[name].fitting
     assert not {"nemo", "jvnv-sample", "korean-sample"} & model.description.data.keys()
     save_model(model, tmp_path / "copy")
-    assert (tmp_path / "copy").read_bytes() == locate(name).read_bytes()
+    assert load_model(str(tmp_path / "copy")).description == model.description
+    np.testing.assert_equal(load_file(tmp_path / "copy"), load_file(locate(name)))
+
+
+def test_a_model_of_format_1_gives_what_it_gave():
+    """The file and the figures come from the release that wrote that format."""
+    path = str(Path(__file__).with_name("format-1.safetensors"))
+    model, wave = load_model(path), np.sin(np.arange(1408, dtype="f4"))
+    for estimator, expected in (
+        (model.normalized, [-0.573312, 0.943789, 0.807730]),
+        (model.plain, [-0.709528, 1, 0.730252]),
+    ):
+        features = estimator.space.center + estimator.space.scale * wave
+        point, confidence = estimator.estimate(features[None], [], np.ones(1, "f4"))
+        assert [*point[0], *confidence] == pytest.approx(expected, abs=1e-4)
+    assert EmotionStage(Settings(model=path)).partial(say("おはようございます"))
 
 
 def altered(folder, change):
@@ -38,7 +55,7 @@ def altered(folder, change):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda a, h, f: h.update(format=2), "later release"),
+        (lambda a, h, f: h.update(format=3), "later release"),
         (lambda a, h, f: f.update(version=2), "later release"),
         (lambda a, h, f: f.update(whitening=True), "whitening"),
         (lambda a, h, f: f.update(combination={"jitter": "division"}), "jitter"),
@@ -46,6 +63,7 @@ def altered(folder, change):
         (lambda a, h, f: f["voices"]["ja"].update(synthesizer="other"), "cannot feed.*other"),
         (lambda a, h, f: f["voices"]["ja"].update(name="/gone.htsvoice"), "cannot feed.*gone"),
         (lambda a, h, f: a.pop("plain.support"), "damaged"),
+        (lambda a, h, f: h["description"]["fitting"].update(networks=2), "damaged"),
         (lambda a, h, f: a.update({"plain.intercepts": np.zeros(3, "f4")}), "shape"),
         (lambda a, h, f: a.update({"plain.gamma": np.full(1, np.nan, "f4")}), "range"),
         (lambda a, h, f: a.update({"plain.scale": np.zeros(384, "f4")}), "positive"),

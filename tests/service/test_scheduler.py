@@ -54,7 +54,7 @@ class Bench:
         job = self.running[role].pop(which)
         results = {
             "final": Recognition(f"{job.seconds:.0f}", None, 1.0),
-            "observe": (Observation(NOTHING, NOTHING), emotion(False)),
+            "observe": (Observation(NOTHING, NOTHING, NOTHING), emotion(False)),
             "estimate": emotion(True),
             "glance": emotion(False),
             "partial": "…",

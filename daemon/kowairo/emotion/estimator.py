@@ -1,5 +1,6 @@
 """Support vector regression with an RBF kernel, evaluated in NumPy."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kowairo.emotion.confidence import confidence
+from kowairo.emotion.network import Weights, outputs
 from kowairo.interfaces import Samples
 
 LIMIT = 6.0
@@ -53,7 +55,7 @@ def error_terms(estimates: Samples, standard: Samples) -> Samples:
 
 @dataclass(frozen=True)
 class Estimator:
-    """One SVR for each axis. They share their support vectors."""
+    """One SVR for each axis, with shared support vectors, and networks that add to them."""
 
     space: Space
     support: NDArray[np.int8]
@@ -65,18 +67,26 @@ class Estimator:
     intercepts: Samples
     error_weights: Samples
     """Of `error_terms`, fitted to the errors on speakers who were held out in training."""
+    networks: tuple[Weights, ...] = ()
+    network_gains: Samples | None = None
+    """What the networks' mean is multiplied by, for each axis."""
 
     @cached_property
     def _vectors(self) -> Samples:
         return self.support * np.float32(self.step)
 
     def predict(self, features: Samples) -> Samples:
-        """Shape (n, features) to (n, axes)."""
+        """The SVRs' part: shape (n, features) to (n, axes)."""
         kernel = rbf(self.space.place(features), self._vectors, self.gamma)
         return kernel @ self.coefficients + self.intercepts
 
-    def estimate(self, features: Samples, qualities: Samples) -> tuple[Samples, Samples]:
-        """The predictions within -1..1, and the n confidences."""
-        estimates = np.clip(self.predict(features), -1, 1)
+    def estimate(
+        self, features: Samples, moments: Sequence[Samples], qualities: Samples
+    ) -> tuple[Samples, Samples]:
+        """The estimates of n utterances, within -1..1, and their confidences."""
+        estimates = self.predict(features)
+        if self.network_gains is not None:
+            estimates += self.network_gains * outputs(self.networks, moments)
+        estimates = np.clip(estimates, -1, 1)
         errors = error_terms(estimates, self.space.standard(features)) @ self.error_weights
         return estimates, confidence(errors, qualities)

@@ -17,6 +17,8 @@ PROSODY = [f"{contour}_{name}" for contour in contours.NAMES for name in functio
 """The names of the 384 prosodic values."""
 ANY_LANGUAGE = "*"
 
+_RUN = 8  # frames: 160 ms of Whisper's
+
 
 class Voice(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """How the reference is rendered."""
@@ -51,6 +53,13 @@ def scaled(samples: Samples, level: float | None) -> Samples:
         return samples
     samples = samples - samples.mean()
     return samples * np.float32(10 ** ((level - level_db(samples)) / 20))
+
+
+def moments(frames: Samples) -> Samples:
+    """An embedder's frames, averaged in runs of about _RUN. Finer steps tell no more."""
+    edges = np.linspace(0, len(frames), max(1, round(len(frames) / _RUN)) + 1).astype(int)
+    means = np.add.reduceat(frames, edges[:-1]) / np.diff(edges)[:, None]
+    return np.clip(means, -6e4, 6e4).astype(np.float16)
 
 
 def prosody(values: Samples) -> Samples:

@@ -32,6 +32,12 @@ class Fitting(msgspec.Struct, frozen=True, kw_only=True):
     """Of the learned basis; None keeps the standardised features as they are."""
     prosody_weight: Annotated[float, Meta(ge=0, le=100)] = 1.0
     """With a basis: the scale of a prosodic value beside a value of the embedding."""
+    focus: Annotated[float, Meta(ge=0, le=1)] = 0.5
+    """With a basis: a direction's scale is the targets' change along it, to this power."""
+    networks: Annotated[int, Meta(ge=0, le=32)] = 0
+    """How many follow the embedding through time. Each leaves out some of the speakers."""
+    network_share: Annotated[float, Meta(ge=0, le=1)] = 0.5
+    """What they count for beside the SVRs, given ample data."""
     calibration: tuple[tuple[float, float], ...] | None = None
     """For each axis, a gain and an offset that correct a bias of the training data."""
 

@@ -1,5 +1,6 @@
 """Model files: safetensors, with the description as JSON in the header. Nothing is pickled."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +13,12 @@ from safetensors.numpy import save
 from kowairo.emotion import features
 from kowairo.emotion.estimator import GRID, Estimator, Space
 from kowairo.emotion.model import Description, Model
+from kowairo.emotion.network import Weights, shapes
 from kowairo.errors import KowairoError
 from kowairo.files import atomic_write
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 is the same without networks."""
 SHIPPED = ("default", "paper")
 LARGEST = 256 << 20
 
@@ -41,8 +44,10 @@ def save_model(model: Model, path: Path) -> None:
     for name, estimator in (("normalized", model.normalized), ("plain", model.plain)):
         parts = {**vars(estimator.space), **vars(estimator)}
         arrays |= {f"{name}.{part}": parts[part] for part in _PARTS}
+    for part in _NETWORK_PARTS if model.plain.networks else ():
+        arrays[f"networks.{part}"] = [network[part] for network in model.plain.networks]
     tensors = {
-        name: np.array(value, _PARTS.get(name.partition(".")[2], np.float32), order="C", ndmin=1)
+        name: np.array(value, _TYPES.get(name.partition(".")[2], np.float32), order="C", ndmin=1)
         for name, value in arrays.items()
         if value is not None
     }
@@ -77,48 +82,58 @@ def load_model(name: str) -> Model:
         ) from error
 
 
-_PARTS: dict[str, Any] = {
-    **dict.fromkeys(("center", "scale", "step", "gamma"), np.float32),
-    **dict.fromkeys(("coefficients", "intercepts", "error_weights"), np.float32),
-    "basis": np.float16,
-    "support": np.int8,
-}
+_PARTS = (
+    *("center", "scale", "basis", "support", "step", "gamma"),
+    *("coefficients", "intercepts", "error_weights", "network_gains"),
+)
+_NETWORK_PARTS = tuple(shapes(0, 0, 0))
+_TYPES = {"support": np.int8, **dict.fromkeys(("basis", "input", "context"), np.float16)}
+"""Of the arrays that are not single precision."""
 
 
-def _check_version(path: Path, found: int, known: int) -> None:
-    if found != known:
+def _check_version(path: Path, found: int, latest: int) -> None:
+    if not 1 <= found <= latest:
         raise KowairoError(f"{path} was made by a later release of Kowairo; upgrade to use it")
 
 
 def _model(description: Description, arrays: _Arrays) -> Model:
     if not all((np.abs(array, dtype=np.float64) < 1e16).all() for array in arrays.values()):
         raise ValueError("it holds numbers that are out of range")
-    normalized, plain = _estimator(arrays, "normalized"), _estimator(arrays, "plain")
-    embedded = len(plain.space.center) - len(features.PROSODY)
+    embedded = len(arrays["plain.center"]) - len(features.PROSODY)
     speech = arrays.get("speech")
     if (
-        len(normalized.space.center) != len(plain.space.center)
+        len(arrays["normalized.center"]) != len(arrays["plain.center"])
         or not (embedded > 0 if description.features.embedder else embedded == 0)
         or (speech is not None and speech.shape != (embedded + 1,))
     ):
         raise ValueError("its arrays do not fit its features")
+    networks = _networks(arrays, description.fitting.networks, embedded)
+    normalized, plain = (_estimator(arrays, name, networks) for name in ("normalized", "plain"))
     return Model(description, normalized, plain, speech)
 
 
-def _estimator(arrays: _Arrays, name: str) -> Estimator:
+def _part(arrays: _Arrays, name: str, key: str, *shape: int) -> NDArray[Any]:
+    array = arrays[f"{name}.{key}"]
+    if array.shape != shape or array.dtype != _TYPES.get(key, np.float32):
+        raise ValueError(f"{name}.{key} has the wrong shape or type")
+    if key in ("scale", "step", "gamma") and (array <= 0).any():
+        raise ValueError(f"{name}.{key} is not positive")
+    return array.astype(np.float32) if array.dtype == np.float16 else array
+
+
+def _networks(arrays: _Arrays, count: int, width: int) -> tuple[Weights, ...]:
+    if not count:
+        return ()
+    expected = shapes(width, arrays["networks.input_bias"].size // count, 2)
+    stacks = {key: _part(arrays, "networks", key, count, *shape) for key, shape in expected.items()}
+    return tuple({key: stack[index] for key, stack in stacks.items()} for index in range(count))
+
+
+def _estimator(arrays: _Arrays, name: str, networks: tuple[Weights, ...]) -> Estimator:
     vectors, dimensions = arrays[f"{name}.support"].shape
-    width = len(arrays[f"{name}.center"])
-
-    def part(key: str, *shape: int) -> NDArray[Any]:
-        array = arrays[f"{name}.{key}"]
-        if array.shape != shape or array.dtype != _PARTS[key]:
-            raise ValueError(f"{name}.{key} has the wrong shape or type")
-        if key in ("scale", "step", "gamma") and (array <= 0).any():
-            raise ValueError(f"{name}.{key} is not positive")
-        return array
-
+    width, part = len(arrays[f"{name}.center"]), partial(_part, arrays, name)
     projected = f"{name}.basis" in arrays or width != dimensions
-    basis = part("basis", width, dimensions).astype(np.float32) if projected else None
+    basis = part("basis", width, dimensions) if projected else None
     return Estimator(
         Space(part("center", width), part("scale", width), basis),
         part("support", vectors, dimensions),
@@ -127,4 +142,6 @@ def _estimator(arrays: _Arrays, name: str) -> Estimator:
         part("coefficients", vectors, 2),
         part("intercepts", 2),
         part("error_weights", 1 + len(GRID) + width),
+        networks,
+        part("network_gains", 2) if networks else None,
     )

@@ -107,7 +107,7 @@ class EmotionStage:
         features = joined(self._normalized(observation, alignment), observation.embedding)
         normalized = alignment is not None
         points, confidences = self._model.estimator(normalized).estimate(
-            features[None], np.array([observation.quality], np.float32)
+            features[None], [observation.moments], np.array([observation.quality], np.float32)
         )
         point = recentred(points[0], np.array(neutral or 0, np.float32))
         valence, arousal, confidence = (round(float(x), 4) for x in (*point, confidences[0]))

@@ -8,7 +8,7 @@ import numpy as np
 
 from kowairo.config import Settings
 from kowairo.emotion.confidence import quality
-from kowairo.emotion.features import ANY_LANGUAGE, Features, Voice, prosody, scaled
+from kowairo.emotion.features import ANY_LANGUAGE, Features, Voice, moments, prosody, scaled
 from kowairo.errors import KowairoError
 from kowairo.interfaces import Embedder, Samples, Synthesizer, load_plugin
 from kowairo.pipeline.results import Observation
@@ -75,10 +75,8 @@ class Extractor:
     def observe(self, samples: Samples) -> Observation:
         """All that can be measured without the words."""
         levelled = scaled(samples, self._level)
-        embedding = np.empty(0, np.float32)
-        if self._embedder:
-            embedding = self._embedder.embed(levelled).mean(0)
-        return Observation(contours(levelled), embedding, quality(samples))
+        frames = self._embedder.embed(levelled) if self._embedder else np.empty((1, 0), np.float32)
+        return Observation(contours(levelled), frames.mean(0), moments(frames), quality(samples))
 
     def align(self, observation: Observation, text: str) -> Alignment | None:
         """The neutral reading of `text`, aligned; None if there can be none."""

@@ -31,6 +31,8 @@ class Observation:
     """Shape (frames, 32)."""
     embedding: Samples
     """Pooled over time; empty if the model uses none."""
+    moments: Samples
+    """The embedding in steps of time, at half precision."""
     quality: float = 1.0
     """From 0 to 1: lower for a recording that is very short, noisy or clipped."""
     speech: bool = True

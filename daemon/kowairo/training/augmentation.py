@@ -11,7 +11,7 @@ from kowairo.training.degradation import degraded
 
 
 def copies(
-    takes: Sequence[Take], count: int, change: Callable[..., Samples] = degraded, **options: float
+    takes: Sequence[Take], count: int, change: Callable[..., Samples] = degraded, **options: object
 ) -> list[Take]:
     """`count` copies of each take through `change`, whose seed depends on that take alone."""
     return [

@@ -96,8 +96,8 @@ def _warn_once(reason: str) -> None:
 
 
 def _packed(array: Any) -> Mapping[str, Any]:
-    return {"shape": array.shape, "data": array.astype("<f4").tobytes()}
+    return {"shape": array.shape, "type": array.dtype.str, "data": array.tobytes()}
 
 
 def _array(_: type, packed: Mapping[str, Any]) -> Any:
-    return np.frombuffer(packed["data"], "<f4").reshape(packed["shape"])
+    return np.frombuffer(packed["data"], packed["type"]).reshape(packed["shape"])

@@ -33,6 +33,8 @@ class Take:
     change: Callable[[Samples], Samples] | None = None
     """Applied to the recording first. It is part of the cache key, so it must pickle."""
     weight: float = 1.0
+    for_svrs: bool = True
+    """False if only the networks learn from it."""
 
 
 def speaker_names(takes: Sequence[Take]) -> NDArray[np.str_]:

@@ -61,6 +61,10 @@ class Dataset:
     def targets(self) -> Samples:
         return np.array([take.target for take in self.takes], np.float32)
 
+    @property
+    def weights(self) -> Samples:
+        return np.array([take.weight for take in self.takes], np.float32)
+
     def inputs(self, combination: Combination) -> Samples:
         """What `pipeline.extraction.joined` gives for each row, with this normalisation."""
         values = combined(self.measured("prosody"), combination)

@@ -1,10 +1,15 @@
 """What rooms and microphones do to speech, for training on and for testing with."""
 
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+
 import numpy as np
 import soxr
-from scipy.signal import fftconvolve
+from scipy.signal import butter, fftconvolve, sosfilt
 from scipy.signal.windows import tukey
 
+from kowairo.audio.conversion import read_audio
 from kowairo.audio.levels import level_db
 from kowairo.interfaces import RATE, Samples
 
@@ -37,6 +42,31 @@ def degraded(samples: Samples, seed: int) -> Samples:
         samples = soxr.resample(soxr.resample(samples, RATE, rate), rate, RATE)
     peak = random.uniform(1, 3) if random.random() < 0.08 else 10 ** random.uniform(-1.3, 0)
     return np.clip(samples * np.float32(peak / (np.abs(samples).max() + 1e-9)), -1, 1)
+
+
+def resized(samples: Samples, seed: int, sizes: tuple[float, float]) -> Samples:
+    """`samples` from a speaker who is so many times as large: lower, darker and slower."""
+    size = np.random.default_rng(seed).uniform(*sizes)
+    return soxr.resample(samples, RATE, 200 * round(size * RATE / 200))
+
+
+def distant(samples: Samples, seed: int, sounds: Sequence[Path] = ()) -> Samples:
+    """`samples` from across a noisy room. `sounds` are recordings of noise."""
+    random = np.random.default_rng(seed)
+    samples = reverberated(samples, _room(random, most_direct_db=2))
+    samples = _coloured(samples, random, spread_db=3, tilt_db=random.normal(0, 1))
+    if random.random() < 0.5:  # a small microphone has no bass
+        hertz = np.exp(random.uniform(np.log(150), np.log(1500)))
+        thin = butter(random.integers(1, 3), hertz, "highpass", output="sos", fs=RATE)
+        samples = sosfilt(thin, samples).astype(np.float32)
+    background = noise(len(samples), random)
+    if sounds and random.random() < 0.6:
+        sound = _recording(sounds[int(random.integers(len(sounds)))])
+        sound = np.resize(np.roll(sound, -random.integers(len(sound))), len(samples))
+        sound = _coloured(sound, random, spread_db=4, tilt_db=random.normal(0, 1.5))
+        background = with_noise(sound, background, random.uniform(0, 20))
+    samples = with_noise(samples, background, random.uniform(5, 18))
+    return samples * np.float32(10 ** random.uniform(-1.3, 0) / (np.abs(samples).max() + 1e-9))
 
 
 def excerpt(samples: Samples, seed: int, longest_s: float) -> Samples:
@@ -88,6 +118,9 @@ def noise(length: int, random: np.random.Generator) -> Samples:
     return result
 
 
+_recording = lru_cache(64)(read_audio)
+
+
 def _white(length: int, random: np.random.Generator) -> Samples:
     return random.standard_normal(length, np.float32)
 
@@ -103,7 +136,7 @@ def _coloured(
     return np.fft.irfft(spectrum)[: len(samples)].astype(np.float32)
 
 
-def _room(random: np.random.Generator) -> Samples:
+def _room(random: np.random.Generator, most_direct_db: float = 10) -> Samples:
     """The direct sound, then noise that dies away, its treble first."""
     seconds = random.uniform(0.15, 1.3)
     time = np.arange(round(seconds * RATE)) / RATE
@@ -112,6 +145,6 @@ def _room(random: np.random.Generator) -> Samples:
         part = _coloured(_white(len(time), random), random, 3, tilt_db)
         tail += part / part.std() * 10 ** (-3 * time / lasts)
     tail[: random.integers(16, 160)] = 0
-    tail *= 10 ** (-random.uniform(-10, 10) / 20) / np.linalg.norm(tail)
+    tail *= 10 ** (-random.uniform(-10, most_direct_db) / 20) / np.linalg.norm(tail)
     tail[0] = 1
     return tail

@@ -16,7 +16,7 @@ from kowairo.prosody.normalization import Combination
 from kowairo.training import metrics
 from kowairo.training.corpus import PLANE, Scale
 from kowairo.training.dataset import Dataset
-from kowairo.training.fitting import fit_estimator
+from kowairo.training.fitting import Fitter
 from kowairo.training.folds import Split
 from kowairo.training.parallel import spread
 from kowairo.training.recognition.accuracy import error_rates
@@ -55,7 +55,8 @@ def _predict(
         chosen, found = estimator(bool(kind)), np.flatnonzero(normalized == kind)
         for piece in np.array_split(found, 1 + len(found) // 2000):
             rows.append(piece)
-            parts.append(Predictions(*chosen.estimate(inputs[piece], qualities[piece])))
+            moments = [data.measurements[row].moments for row in piece]
+            parts.append(Predictions(*chosen.estimate(inputs[piece], moments, qualities[piece])))
     return gathered(parts, rows)
 
 
@@ -79,9 +80,7 @@ def _held_out(
 ) -> list[Predictions]:
     combination = description.features.combination
     return [
-        _predict(
-            partial(fit_estimator, data.subset(train), description), combination, data.subset(test)
-        )
+        _predict(Fitter(data.subset(train), description).estimator, combination, data.subset(test))
         for train, test in splits
     ]
 

@@ -17,8 +17,9 @@ from kowairo.errors import KowairoError
 from kowairo.interfaces import Samples
 from kowairo.training.categories import PLACES
 from kowairo.training.dataset import Dataset
-from kowairo.training.folds import grouped
+from kowairo.training.folds import inner_folds
 from kowairo.training.metrics import distances
+from kowairo.training.networks import fit_networks
 from kowairo.training.solver import svr_estimates
 from kowairo.training.space import learned_basis, standard_space
 
@@ -27,6 +28,7 @@ log = logging.getLogger(__name__)
 _FEWEST = 4
 _KERNEL_BYTES = 12  # an entry: ours in single precision, and libsvm's copy in double
 _INNER_FOLDS = 3
+_AMPLE = 2000  # utterances; on fewer, the networks count for less
 _CATEGORY_WEIGHT = 0.5  # of a category's indicator, beside targets from -1 to 1
 
 
@@ -52,24 +54,56 @@ def feasible(description: Description, data: Dataset) -> Description:
 def fit_model(data: Dataset, description: Description, speech: Samples | None = None) -> Model:
     """Both estimators, fitted to all of `data`."""
     counts = Counter(take.corpus for take in data.takes if take.change is None)
-    plain = fit_estimator(data, description, normalized=False)
-    normalized = fit_estimator(data, description) if description.features.combination else plain
+    fitter = Fitter(data, description)
+    plain = fitter.estimator(normalized=False)
+    normalized = fitter.estimator(True) if description.features.combination else plain
     return Model(structs.replace(description, data=dict(counts)), normalized, plain, speech)
 
 
-def fit_estimator(data: Dataset, description: Description, normalized: bool = True) -> Estimator:
-    """An SVR for each axis, on the rows with a reference or on all rows without normalisation."""
-    fitting, combination = description.fitting, description.features.combination
-    if normalized and combination:
-        data = data.subset(data.measured("normalized"))
-    if len(data) < _FEWEST:
-        raise KowairoError(f"only {len(data)} utterances are left to train on; add more")
-    inputs = data.inputs(combination if normalized else {})
-    weights = np.array([take.weight for take in data.takes], np.float32)
+class Fitter:
+    """Fits the networks once, and the estimators that share them on demand."""
+
+    def __init__(self, data: Dataset, description: Description) -> None:
+        _check_enough(len(data))
+        self._data, self._description = data, description
+        self._ensemble = fit_networks(data, description.fitting.networks)
+
+    def estimator(self, normalized: bool) -> Estimator:
+        """On the rows with a reference, or on all rows without normalisation."""
+        fitting = self._description.fitting
+        combination = self._description.features.combination if normalized else {}
+        rows = np.array([take.for_svrs for take in self._data.takes])
+        if combination:
+            rows &= self._data.measured("normalized")
+        _check_enough(rows.sum())
+        data, followed = self._data.subset(rows), self._ensemble.held_out[rows]
+        inputs, weights = data.inputs(combination), data.weights
+        svrs, held_out = _svrs(data, inputs, fitting)
+
+        gain, offset = np.array(fitting.calibration or [(1, 0)] * held_out.shape[1], "f4").T
+        share = fitting.network_share * min(1, len(data) / _AMPLE) if fitting.networks else 0
+        held_out = (held_out + share * (followed - held_out)) * gain + offset
+        terms = error_terms(held_out, svrs.space.standard(inputs))[:, 1:]
+        errors = Ridge().fit(terms, distances(held_out, data.targets), weights)
+        return replace(
+            svrs,
+            coefficients=svrs.coefficients * (1 - share) * gain,
+            intercepts=svrs.intercepts * (1 - share) * gain + offset,
+            error_weights=np.append(errors.intercept_, errors.coef_).astype(np.float32),
+            networks=self._ensemble.networks,
+            network_gains=share * gain if fitting.networks else None,
+        )
+
+
+def _check_enough(count: int) -> None:
+    if count < _FEWEST:
+        raise KowairoError(f"only {count} utterances are left to train on; add more")
+
+
+def _svrs(data: Dataset, inputs: Samples, fitting: Fitting) -> tuple[Estimator, Samples]:
+    """An SVR for each axis, as yet without errors, and each row's estimate when held out."""
+    weights = data.weights
     targets, mean, deviation = standardized(data.targets)
-    if fitting.calibration:
-        gain, offset = np.array(fitting.calibration, np.float32).T
-        mean, deviation = mean * gain + offset, deviation * gain
     space = _space(inputs, data, weights, fitting)
 
     # Support vectors are stored as bytes. Rounding before the fit keeps the stored SVRs exact.
@@ -88,17 +122,9 @@ def fit_estimator(data: Dataset, description: Description, normalized: bool = Tr
         svr.fit(exact, column, weights)
         coefficients[svr.support_, axis], intercepts[axis] = svr.dual_coef_[0], svr.intercept_[0]
     used = coefficients.any(1)
-    terms = error_terms(held_out, space.standard(inputs))[:, 1:]
-    errors = Ridge().fit(terms, distances(held_out, data.targets), weights)
-    return Estimator(
-        space,
-        rounded[used],
-        float(step),
-        gamma,
-        coefficients[used] * deviation,
-        intercepts * deviation + mean,
-        np.append(errors.intercept_, errors.coef_).astype(np.float32),
-    )
+    scaled = coefficients[used] * deviation, intercepts * deviation + mean
+    unknown = np.empty(0, np.float32)
+    return Estimator(space, rounded[used], float(step), gamma, *scaled, unknown), held_out
 
 
 def standardized(targets: Samples) -> tuple[Samples, Samples, Samples]:
@@ -122,7 +148,9 @@ def _space(inputs: Samples, data: Dataset, weights: Samples, fitting: Fitting) -
     emotions = data.column("emotion")
     categories = [_CATEGORY_WEIGHT * (emotions == name) for name in PLACES if name in emotions]
     guides = np.column_stack([data.targets, *categories]).astype(np.float32)
-    basis = learned_basis(space.place(inputs) * emphasis, guides, weights, fitting.dimensions)
+    basis = learned_basis(
+        space.place(inputs) * emphasis, guides, weights, fitting.dimensions, fitting.focus
+    )
     stored = (basis * emphasis[:, None]).astype(np.float16)
     return replace(space, basis=stored.astype(np.float32))
 
@@ -131,8 +159,6 @@ def _held_out(
     gram: Samples, targets: Samples, weights: Samples, data: Dataset, fitting: Fitting
 ) -> Samples:
     """Each row's estimate by SVRs that did not hear its speaker (or, of too few, that row)."""
-    folds = grouped(data.speakers, _INNER_FOLDS)
-    if folds.max() < _INNER_FOLDS - 1:
-        folds = np.arange(len(data)) % _INNER_FOLDS
+    folds = inner_folds(data.speakers, _INNER_FOLDS)
     costs = (folds != np.arange(_INNER_FOLDS)[:, None]) * weights * np.float32(fitting.c)
     return svr_estimates(gram, targets, costs, fitting.epsilon)[folds, np.arange(len(data))]

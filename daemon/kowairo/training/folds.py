@@ -28,6 +28,15 @@ def grouped(names: NDArray[np.str_], count: int) -> NDArray[np.int64]:
     return np.unique(names, return_inverse=True)[1] % count
 
 
+def inner_folds(speakers: NDArray[np.str_], count: int) -> NDArray[np.int64]:
+    """Each row's group of speakers or, if there are too few, its turn."""
+    return (
+        grouped(speakers, count)
+        if len(set(speakers)) >= count
+        else np.arange(len(speakers)) % count
+    )
+
+
 def fold_names(takes: Sequence[Take], folds: str) -> NDArray[np.str_]:
     """Each take's fold. `folds` is "speaker", a number of speaker groups, or a column."""
     column = "speaker" if folds.isdecimal() else column_name(folds)

@@ -33,6 +33,7 @@ class Measurement:
     prosody: Samples
     """Shape (3, 384): with every group normalised by each of METHODS."""
     embedding: Samples
+    moments: Samples
     quality: float
     seconds: float
     """Of the speech itself."""
@@ -118,9 +119,8 @@ class Job:
             for method in METHODS
         ]
         values = np.array([prosody(version) for version in versions])
-        return Measurement(
-            values, seen.embedding, seen.quality, seconds, text, bool(aligned), bool(heard), neutral
-        )
+        observed = seen.embedding, seen.moments, seen.quality
+        return Measurement(values, *observed, seconds, text, bool(aligned), bool(heard), neutral)
 
 
 def _samples(take: Take, channel: int | None) -> Samples:

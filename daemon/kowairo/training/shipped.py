@@ -12,7 +12,7 @@ from kowairo.training.augmentation import copies
 from kowairo.training.categories import PLACES
 from kowairo.training.corpus import Corpus, Selection, Take, open_corpora
 from kowairo.training.dataset import Dataset, measure
-from kowairo.training.degradation import excerpt, machine, word
+from kowairo.training.degradation import distant, excerpt, machine, resized, word
 from kowairo.training.fitting import fit_model
 from kowairo.training.measurement import Job
 from kowairo.training.speech import fit_speech
@@ -26,16 +26,27 @@ DESIGNS = {
             embedder="whisper-base",
         ),
         fitting=Fitting(
-            c=0.7,
+            c=1.0,
             gamma=0.7,
-            dimensions=128,
-            prosody_weight=0.7,
-            calibration=((1.2, 0.125), (1.1, -0.03)),
+            dimensions=160,
+            prosody_weight=0.4,
+            focus=0.2,
+            networks=4,
+            network_share=0.55,
+            calibration=((1.15, 0.085), (1.1, 0.0)),
         ),
     ),
 }
-VOICE = "hts-voices/mei"
+VOICES = ("hts-voices/mei", "hts-voices/tohoku-f01")
 
+# Acted joy is nearly as lively as anger. At its usual place, sadness would claim every quiet voice.
+_ACTED = PLACES | {"happy": (0.8, 0.65), "sad": (-0.4, -0.5)}
+# CREMA-D's listeners hear calm voices as a little unpleasant, and that carries over to strangers.
+_GERMAN_ZERO = (0.08, 0.0)
+# These voices are bright even when calm. Calling that zero would make a man's sound gloomy.
+_SYNTHETIC_ZERO = (0.05, 0.11)
+
+_STEADY = ("Rain", "Sea waves", "Helicopter", "Fire crackling", "Chainsaw", "Clock tick")
 _REPLIES = "はい いいえ うん ううん えっ あっ ええ おい ねえ だめ 待って よし ほら へえ まあ そう"
 
 
@@ -56,37 +67,59 @@ def training_takes(name: str, folder: Path) -> list[Take]:
     crema, emodb = listed(folder, "crema-d"), listed(folder, "emodb")
     if name == "paper":
         return crema + [replace(take, weight=0.5) for take in emodb]
-    calm = listed(folder, "commonvoice-ja", "split!=test")
-    styles = synthetic.readings(folder / VOICE, synthetic.sentences(folder / "ita-text"), 30)
-    others = [
-        *(_placed(take, take.clip.emotion, 0.5) for take in emodb if take.clip.emotion != "bored"),
-        *(_placed(take, "neutral", 0.5) for take in calm),
-        *(_placed(take, take.clip.emotion, 0.05) for take in styles if any(take.target or ())),
-        # The reference voice must be neutral: this is the point that calibration takes to zero.
-        *(replace(t, target=(-0.1, 0.0), weight=2.0) for t in styles if not any(t.target or ())),
+    texts, sounds = synthetic.sentences(folder / "ita-text"), steady_noises(folder)
+    acted = [_placed(take, 3, 1, _GERMAN_ZERO) for take in emodb if take.clip.emotion != "bored"]
+    calm = [_placed(take, 0.4, 1) for take in listed(folder, "commonvoice-ja", "split!=test")]
+    styles = [
+        _placed(take, 0.4, 0.6, _SYNTHETIC_ZERO)
+        for voice in VOICES
+        for take in synthetic.readings(folder / voice, texts, 30)
     ]
-    degraded = copies(crema, 1) + copies(others, 2)
-    return crema + others + [replace(take, weight=0.35 * take.weight) for take in degraded]
+    others = acted + calm + styles
+    larger = [
+        *copies(acted, 1, resized, sizes=(0.88, 1.14)),
+        *copies(calm, 1, resized, sizes=(0.85, 1.2)),
+        *copies(styles, 1, resized, sizes=(1.15, 1.4)),  # both voices are women's
+    ]
+    far = copies(crema, 2, distant, sounds=sounds)
+    # The SVRs' cost and size grow with their rows, so they learn from one noisy copy of each.
+    extra = far[1::2] + copies(crema, 1) + copies(others, 2, distant, sounds=sounds)
+    return [
+        *crema,
+        *others,
+        *(replace(take, weight=0.6 * take.weight) for take in larger),
+        *(replace(take, weight=0.35 * take.weight) for take in far[::2] + copies(others, 1)),
+        *(replace(take, weight=0.35 * take.weight, for_svrs=False) for take in extra),
+    ]
 
 
-def _placed(take: Take, emotion: str, weight: float) -> Take:
-    """Most of CREMA-D is negative, so happy and neutral takes count thrice.
+def steady_noises(folder: Path) -> tuple[Path, ...]:
+    """ESC-10's training recordings that can go on behind speech."""
+    sounds = listed(folder, "esc-10", "split!=test")
+    return tuple(take.clip.path for take in sounds if take.clip.value("label") in _STEADY)
 
-    Sad ones lie half-way to their place, or every quiet voice would be taken for a sad one.
+
+def _placed(take: Take, weight: float, reach: float, zero: tuple[float, float] = (0, 0)) -> Take:
+    """With its category's place, `reach` times as far from `zero`.
+
+    Most of CREMA-D is negative, so happy and neutral takes count more.
     """
-    valence, arousal = (value * (0.5 if emotion == "sad" else 1) for value in PLACES[emotion])
-    weight *= 3 if emotion in ("happy", "neutral") else 1
+    emotion = take.clip.emotion or "neutral"
+    valence, arousal = (reach * value + at for value, at in zip(_ACTED[emotion], zero, strict=True))
+    weight *= 2.5 if emotion in ("happy", "neutral") else 1
     return replace(take, target=(valence, arousal), weight=weight)
 
 
 def speech_takes(folder: Path, spoken: list[Take]) -> tuple[list[Take], list[Take]]:
     """Short speech to add to `spoken`, and what is not speech."""
-    replies = synthetic.readings(folder / VOICE, _REPLIES.split(), 16)
+    replies = [t for v in VOICES for t in synthetic.readings(folder / v, _REPLIES.split(), 16)]
     whole = [take for take in spoken if take.change is None]
-    short = replies + copies(replies, 3) + copies(whole[::6], 1, excerpt, longest_s=1.2)
+    short = replies + copies(replies, 3) + copies(replies, 3, resized, sizes=(1.1, 1.6))
+    short += copies(whole[::6], 1, excerpt, longest_s=1.2)
     short += copies(whole[3::12] + whole[-1000::2], 1, word)  # the last are not English
     sounds = listed(folder, "esc-10", "split!=test")
     pieces = copies(sounds, 10, excerpt, longest_s=3)
+    pieces += copies(sounds, 4, resized, sizes=(0.75, 1.45))
     return short, sounds + pieces + copies(sounds, 2) + copies(sounds, 2, machine)
 
 

@@ -21,7 +21,9 @@ def standard_space(features: Samples) -> Space:
     return Space(center.astype(np.float32), scale.astype(np.float32))
 
 
-def learned_basis(points: Samples, targets: Samples, weights: Samples, dimensions: int) -> Samples:
+def learned_basis(
+    points: Samples, targets: Samples, weights: Samples, dimensions: int, focus: float = 0.5
+) -> Samples:
     """The directions along which the targets change most, each scaled by how much.
 
     Most of what varies in speech is words, voice and room, and a plain RBF kernel weighs all that
@@ -36,7 +38,7 @@ def learned_basis(points: Samples, targets: Samples, weights: Samples, dimension
         gradients = _gradients(points[rows], targets[rows])
         products += gradients.T @ gradients
     values, vectors = scipy.linalg.eigh(products, driver="evd")
-    strengths = (np.maximum(values, 0) / max(values[-1], 1e-30)) ** 0.25
+    strengths = (np.maximum(values, 0) / max(values[-1], 1e-30)) ** (focus / 2)
     return (vectors * strengths)[:, ::-1][:, :dimensions]
 
 

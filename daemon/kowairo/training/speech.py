@@ -6,6 +6,7 @@ from sklearn.linear_model import LogisticRegression
 from kowairo.interfaces import Samples
 from kowairo.training.dataset import Dataset
 
+_HEARD = 5.0  # the weight of a sound that gets past the VAD, since no other is asked about
 _LENIENCE = 0.5  # log odds in favour of speech: a lost word is worse than a bark let through
 
 
@@ -13,8 +14,11 @@ def fit_speech(speech: Dataset, other: Dataset) -> Samples:
     """Weights on the embedding and a bias, for `Model.speech`."""
     embeddings = (speech + other).measured("embedding")
     center, scale = embeddings.mean(0), embeddings.std(0)
-    classifier = LogisticRegression(C=0.01, class_weight="balanced", max_iter=500)
-    classifier.fit((embeddings - center) / scale, np.arange(len(embeddings)) < len(speech))
+    classifier = LogisticRegression(C=0.003, max_iter=500)
+    others = np.where(other.measured("heard"), _HEARD, 1.0)
+    importance = np.append(np.ones(len(speech)), others * len(speech) / others.sum())
+    spoken = np.arange(len(embeddings)) < len(speech)
+    classifier.fit((embeddings - center) / scale, spoken, importance)
     weights = classifier.coef_[0] / scale
     bias = classifier.intercept_[0] - weights @ center + _LENIENCE
     return np.append(weights, bias).astype(np.float32)
