@@ -1,7 +1,7 @@
 """The figures of docs/commands.md.
 
     python benchmarks/commands.py DATA takumi|tohoku-f01|real    # the test split
-    python benchmarks/commands.py DATA mei|real --split dev      # what thresholds were tuned on
+    python benchmarks/commands.py DATA takumi|tohoku-f01 --split fresh    # other sentences
 
 DATA holds corpora/. whisper-base and jnas-mono must be installed.
 """
@@ -91,7 +91,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("voice")
-    parser.add_argument("--split", choices=["dev", "test"], default="test")
+    parser.add_argument("--split", choices=["dev", "test", "fresh"], default="test")
     data, voice, split = vars(parser.parse_args()).values()
     sessions = real(data, split) if voice == "real" else [synthetic(data, split, voice)]
     remember_transcripts()

@@ -42,9 +42,15 @@ def lines(split: str) -> list[dict[str, str]]:
         return list(csv.DictReader(file, delimiter="\t"))
 
 
-def synthetic(data: Path, split: str, voice: str) -> Session:
+def synthetic(
+    data: Path, split: str, voice: str, by_style: dict[str, Path] | None = None
+) -> Session:
     """Each line of the split's table in two of the voice's styles, in noise."""
-    rows, noise, by_style = lines(split), noises(data, split), styles(data, voice)
+    rows, noise, by_style = (
+        lines(split),
+        noises(data, "dev" if split == "dev" else "test"),
+        by_style or styles(data, voice),
+    )
     files, trials = list(by_style.values()), []
     for shift in (0, 2):
         for index, row in enumerate(rows):
@@ -53,7 +59,7 @@ def synthetic(data: Path, split: str, voice: str) -> Session:
             trials.append(Trial(noisy(samples, noise, SNR_DB, seed), row["kind"], row["text"]))
     enrolment = [
         Clip(spoken(file, text), voice, text, emotion=style)
-        for text in sentences(data, "emotion")[20:36]
+        for text in sentences(data, "emotion")[20 : 36 if len(files) > 1 else 84]
         for style, file in by_style.items()
     ]
     return Session(voice, enrolment, [r["text"] for r in rows if r["kind"] == "command"], trials)

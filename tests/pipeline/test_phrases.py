@@ -1,17 +1,13 @@
-import itertools
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from kowairo.config import Settings
 from kowairo.errors import KowairoError
 from kowairo.interfaces import Entry, Transcript
-from kowairo.pipeline.alignment import chain, support
 from kowairo.pipeline.phrases import Phrases
 from kowairo.pipeline.recognition import RecognitionStage
 from kowairo.pipeline.sounds import Sounds
@@ -132,18 +128,3 @@ def test_clear_cases_are_not_scored():
     for text, found in (("とまってー!", True), ("お腹すいたなあ", False), ("", False)):
         transcript = Transcript(text, 0.6, score=pytest.fail)
         assert bool(phrases.match(transcript, Entry(text, text), None)) == found
-
-
-@given(st.integers(0, 999), st.integers(1, 6))
-def test_aligning_all_phrases_at_once_equals_brute_force(seed, frames):
-    random = np.random.default_rng(seed)
-    logs = dict(zip(("pau", "a", "i", "k"), random.uniform(-7, 0, (4, frames)), strict=True))
-    chains = [chain(phones) for phones in (["a"], ["k", "I"], ["a", "i"], [])]
-
-    def best(links):
-        needed = {n for n, name in enumerate(links) if name != "pau"}
-        paths = itertools.combinations_with_replacement(range(len(links)), frames)
-        scores = [sum(logs[links[n]][t] for t, n in enumerate(p)) for p in paths if needed <= {*p}]
-        return max(scores, default=-np.inf) - np.max(list(logs.values()), axis=0).sum()
-
-    assert support(chains, logs) == pytest.approx(list(map(best, chains)), abs=1e-3)

@@ -1,49 +1,72 @@
-"""How well texts fit the phone probabilities that a recogniser gives. NumPy only."""
+"""How well texts fit the phone probabilities that a recogniser gives, without Numba."""
 
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 
 import numpy as np
+from rapidfuzz.distance import Levenshtein
 
 from kowairo.interfaces import Samples
 
 PAUSE = "pau"
+"""No new phone: silence, or the blank of connectionist temporal classification."""
 
-_WORST = 8.0  # the most that one frame can count against a phone
-_UNKNOWN = 4.0  # what it counts against a rare phone that the recogniser has no probability of
+_FLOOR = 1e-6  # of a phone's probability in a frame, and that of a phone that has none
 _LIKE = {"v": "b", "ty": "ch", "dy": "j", "fy": "hy", "kw": "k", "gw": "g"}
 _LIKE |= {vowel.upper(): vowel for vowel in "aiueo"}
 
 
-def chain(phones: Sequence[str]) -> list[str]:
-    """The reader's phones as links that take a frame or more. A pause may be passed over."""
-    links = [PAUSE]
-    for phone in phones:
-        if phone != PAUSE:  # two frames at least, but for an unvoiced vowel
-            links += [_LIKE.get(phone, phone)] * (1 if phone in ("I", "U") else 2)
-        if phone in ("a", "i", "u", "e", "o", "N"):
-            links.append(PAUSE)
-    return links if links[-1] == PAUSE else [*links, PAUSE]
+def audible(phones: Sequence[str]) -> list[str]:
+    """The reader's phones that can be told apart. A call may be drawn out or cut short."""
+    kept = [_LIKE.get(phone, phone) for phone in phones if phone != PAUSE]
+    while len(kept) > 1 and kept[-1] in ("cl", kept[-2]):
+        kept.pop()
+    return kept
 
 
-def support(chains: Sequence[list[str]], probabilities: Mapping[str, Samples]) -> Samples:
-    """The log probability of each chain's best alignment, less that of each frame's best phone.
+def likeliest(probabilities: Mapping[str, Samples]) -> list[str]:
+    """The phones that are heard if each frame is taken at its word."""
+    names, best = list(probabilities), np.argmax(list(probabilities.values()), axis=0)
+    return [names[index] for index, _ in groupby(best) if names[index] != PAUSE]
 
-    The chains are laid end to end, so that one Viterbi pass aligns them all.
+
+def one_change(text: list[str], other: list[str]) -> list[list[str]]:
+    """`text` with one of the stretches in which it differs from `other` taken from there."""
+    return [
+        text[: edit.src_start] + other[edit.dest_start : edit.dest_end] + text[edit.src_end :]
+        for edit in Levenshtein.opcodes(text, other)
+        if edit.tag != "equal"
+    ]
+
+
+def other_endings(text: list[str]) -> list[list[str]]:
+    """What turns a Japanese request into a remark: 止まって into 止まった or 止まってる."""
+    changed = [[*text[:-1], vowel] for vowel in "aiueo" if [vowel] != text[-1:]]
+    return [*changed, *([*text, *more] for more in ("ru", "ta", "na", "N")), text[:-2]]
+
+
+def support(texts: Sequence[Sequence[str]], probabilities: Mapping[str, Samples]) -> Samples:
+    """The log probability of each of the `audible` texts, over all of its alignments.
+
+    A text is a chain with a pause, which may be passed over, between any two phones. The chains
+    are laid end to end, so that one pass of the forward algorithm sums them all.
     """
-    logs = np.array(list(probabilities.values())).T
-    costs = np.maximum(logs - logs.max(axis=1, keepdims=True), -_WORST)
-    costs = np.pad(costs, ((0, 0), (0, 1)), constant_values=-_UNKNOWN)
     known = {name: column for column, name in enumerate(probabilities)}
-    columns = np.array([known.get(name, -1) for links in chains for name in links])
-    ends = np.cumsum([len(links) for links in chains]) - 1
-    starts = np.append(0, ends[:-1] + 1)
-    step = np.zeros(len(columns), np.float32)
-    step[starts] = -np.inf
-    skip = np.where(np.roll(columns == known[PAUSE], 1), step + np.roll(step, 1), -np.inf)
-    padded = np.full(len(columns) + 2, -np.inf, np.float32)
-    scores = padded[2:]
-    scores[starts] = 0
-    for frame in costs:
-        np.maximum(scores, np.maximum(padded[1:-1] + step, padded[:-2] + skip), out=scores)
-        scores += frame[columns]
-    return np.maximum(scores[ends], scores[np.maximum(ends - 1, starts)])
+    frames = np.exp(np.array(list(probabilities.values()), np.float64).T)
+    frames = np.pad(frames, ((0, 0), (0, 2))) + ([_FLOOR] * (len(known) + 1) + [0])
+    unknown, gap, pause = len(known), len(known) + 1, known[PAUSE]
+    links, lengths = [], np.array([2 * len(text) + 3 for text in texts])
+    for text in texts:
+        links += [gap, gap, pause, *(n for p in text for n in (known.get(p, unknown), pause))]
+    columns, ends = np.array(links), np.cumsum(lengths)
+    starts, skip = ends - lengths, columns[2:] != columns[:-2]
+    sums, totals = np.zeros(len(columns)), np.zeros(len(texts))
+    sums[starts + 2] = 1
+    for number, frame in enumerate(frames, 1):
+        sums[2:] += sums[1:-1] + sums[:-2] * skip
+        sums *= frame[columns]
+        if number % 16 == 0:  # before anything underflows
+            scales = np.maximum.reduceat(sums, starts)
+            sums /= np.repeat(scales, lengths)
+            totals += np.log(scales)
+    return (totals + np.log(sums[ends - 1] + sums[ends - 2] + 1e-300)).astype(np.float32)

@@ -8,7 +8,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from kowairo.interfaces import Entry, Samples
-from kowairo.pipeline.alignment import chain, support
+from kowairo.pipeline.alignment import audible, support
 from kowairo.pipeline.sounds import Sounds, letters
 
 _MOST_WORDS = 12  # into which a recogniser may have broken one term
@@ -16,7 +16,7 @@ _DISTINCT = 5  # letters of sound; a shorter name sounds like too many ordinary 
 # The share of a term's sounds that may be misheard, if the phones then speak for the term.
 _NEAR, _NEAR_BEFORE_TITLE = 0.35, 0.5
 _MOST_DOUBTS = 8
-_LEAD = 3.0  # in log probability, of the sentence with the term over the one without
+_SLACK = 1.0  # in log probability: a listed term is likelier than what was written in its place
 _TITLE = re.compile("さん|さま|様|くん|君|ちゃん|氏|先生|[部課社係室]長")
 
 _Words = list[tuple[str, str]]
@@ -57,10 +57,10 @@ class Terms:
         if doubts and phones and (reader := self._sounds.reader):
             doubts = doubts[:_MOST_DOUBTS]
             versions = [kept, *([*kept, hit] for hit in doubts)]
-            chains = [chain(reader.phones(_spelled(words, hits).spoken)) for hits in versions]
+            chains = [audible(reader.phones(_spelled(words, hits).spoken)) for hits in versions]
             plain, *fits = support(chains, phones()).tolist()
             ranked = sorted(zip(fits, doubts, strict=True), key=lambda pair: -pair[0])
-            kept = _apart(kept + [hit for fit, hit in ranked if fit > plain + _LEAD])
+            kept = _apart(kept + [hit for fit, hit in ranked if fit > plain - _SLACK])
         return _spelled(words, kept)
 
     def _hits(self, words: _Words, near_too: bool) -> Iterator[_Hit]:

@@ -18,8 +18,8 @@ _WINDOWS = 3  # static, delta and delta-delta
 _DATA = b"[DATA]\n"
 
 
-def narrowed(voice: bytes) -> bytes:
-    """The content of an .htsvoice file, converted."""
+def narrowed(voice: bytes, kept: int = _ORDER) -> bytes:
+    """The content of an .htsvoice file, converted to `kept` coefficients."""
     head, _, data = voice.partition(_DATA)
     header = head.decode()
     fields = dict(re.findall(r"(?m)^(.+?):(.*)$", header))
@@ -31,13 +31,14 @@ def narrowed(voice: bytes) -> bytes:
         -1, 2, _WINDOWS, order
     )
 
-    matrix = _band_matrix(order, float(fields[f"OPTION[{stream}]"].partition("ALPHA=")[2]), rate)
+    alpha = float(fields[f"OPTION[{stream}]"].partition("ALPHA=")[2])
+    matrix = _band_matrix(kept, order, alpha, rate)
     means, variances = densities[:, 0] @ matrix.T, densities[:, 1] @ matrix.T**2
     block = data[first : first + counts] + np.stack([means, variances], 1).astype("<f4").tobytes()
     changes = {
         "SAMPLING_FREQUENCY": RATE,
         "FRAME_PERIOD": int(float(fields["FRAME_PERIOD"])) * RATE // rate,
-        f"VECTOR_LENGTH[{stream}]": _ORDER,
+        f"VECTOR_LENGTH[{stream}]": kept,
         f"OPTION[{stream}]": f"ALPHA={_ALPHA}",
         f"USE_GV[{stream}]": 0,  # its statistics describe the old coefficients
         f"STREAM_PDF[{stream}]": f"{len(data)}-{len(data) + len(block) - 1}",
@@ -47,12 +48,12 @@ def narrowed(voice: bytes) -> bytes:
     return header.encode() + _DATA + data + block
 
 
-def _band_matrix(order: int, alpha: float, rate: int) -> NDArray[np.float64]:
-    """Shape (_ORDER, order): the least-squares fit of the log spectrum below RATE / 2."""
+def _band_matrix(kept: int, order: int, alpha: float, rate: int) -> NDArray[np.float64]:
+    """Shape (kept, order): the least-squares fit of the log spectrum below RATE / 2."""
     grid = np.linspace(0, np.pi, 256)
     original = _warped(_warped(grid, -_ALPHA) * RATE / rate, alpha)
     spectrum = np.cos(np.outer(original, np.arange(order)))
-    return np.linalg.pinv(np.cos(np.outer(grid, np.arange(_ORDER)))) @ spectrum
+    return np.linalg.pinv(np.cos(np.outer(grid, np.arange(kept)))) @ spectrum
 
 
 def _warped(omega: NDArray[np.float64], alpha: float) -> NDArray[np.float64]:

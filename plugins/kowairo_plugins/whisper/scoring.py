@@ -16,21 +16,26 @@ from kowairo.interfaces import Samples
 STEP = 320
 """Samples between the encoder's frames."""
 
+REACHES = (1, 2, 4)
+"""How many frames ahead and behind each of the network's residual blocks looks."""
+
 _FILE = Path(__file__).with_name("phones.safetensors")
-
-
-def in_context(frames: Samples) -> Samples:
-    """Each frame with the slope from the one before it to the one after."""
-    padded = np.concatenate([frames[:1], frames, frames[-1:]])
-    return np.hstack([frames, padded[2:] - padded[:-2]])
 
 
 def phone_probabilities(encoded: Any, length: int) -> dict[str, Samples]:
     """Each phone's log probability in each frame of the first `length` samples."""
     names, weights = _network()
-    frames = in_context(np.array(encoded)[0, : max(length // STEP, 1)])
-    hidden = np.maximum(frames @ weights["hidden"] + weights["hidden_bias"], 0)
-    logits = hidden @ weights["output"] + weights["output_bias"]
+
+    def layer(name: str, values: Samples) -> Samples:
+        return values @ weights[f"{name}.weight"] + weights[f"{name}.bias"]
+
+    state = layer("input", np.array(encoded)[0, : max(length // STEP, 1)])
+    for block, reach in enumerate(REACHES):
+        levelled = state / np.sqrt(np.mean(state**2, axis=1, keepdims=True) + 1e-5)
+        padded = np.pad(levelled, ((reach, reach), (0, 0)))
+        context = np.hstack([padded[n * reach :][: len(state)] for n in range(3)])
+        state += layer(f"narrow.{block}", np.maximum(layer(f"widen.{block}", context), 0))
+    logits = layer("output", state)
     return dict(zip(names, (logits - np.logaddexp.reduce(logits, 1, keepdims=True)).T, strict=True))
 
 

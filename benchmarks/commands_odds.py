@@ -1,0 +1,110 @@
+"""Fit the weights of `pipeline/odds.py` that go with phone probabilities.
+
+    python benchmarks/commands_odds.py DATA NITECH.htsvoice WITHOUT_MEI WITHOUT_NITECH
+
+The last two are networks from phones.py, trained `--without mei cv032` and
+`--without nitech cv031`, so that each voice is judged by one that has not heard it.
+"""
+
+import argparse
+import os
+from pathlib import Path
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import numpy as np
+from commands_trials import Session, lines, real, synthetic
+from sklearn.linear_model import LogisticRegression
+
+from kowairo.audio.cutter import whole_utterance
+from kowairo.config import Settings
+from kowairo.hmm.adaptation import adapt
+from kowairo.hmm.htk import load_model
+from kowairo.hmm.lexicon import Lexicon
+from kowairo.hmm.spotter import Spotter
+from kowairo.interfaces import Entry, load_plugin
+from kowairo.pipeline.odds import VISITOR_MARGIN, bounded
+from kowairo.pipeline.phrases import Phrases, scored
+from kowairo.pipeline.sounds import Sounds
+from kowairo.training.recognition.recordings import recordings, utterances
+from kowairo_plugins.whisper import scoring
+from kowairo_plugins.whisper.recognizer import Whisper
+
+ACCEPTED = {False: 0.02, True: 0.03}
+"""Of the other sentences, by use of a profile. Half of them are near misses, many by one sound."""
+
+
+def rows(session: Session, lists: list[list[str]]):
+    """For each trial, list and use of the profile: whether it is listed, and the candidates."""
+    model, lexicon, sounds = load_model("jnas-mono"), Lexicon("ja"), Sounds("ja")
+    whisper, detector = Whisper(Settings()), load_plugin("detectors", "silero")()
+    with utterances(session.enrolment, Settings()) as cut:
+        takes = [one.take for one in recordings(cut, Spotter(model, lexicon)) if one]
+    adapted = adapt(model, takes)
+    matchers = [Phrases([Entry(text, text) for text in texts], sounds) for texts in lists]
+    spotters = [Spotter(model, lexicon, adapted, texts) for texts in lists]
+    for trial in session.trials:
+        samples = whole_utterance(trial.samples, detector, Settings()).samples
+        transcript = whisper.transcribe(samples)
+        heard = Entry(transcript.text, transcript.text)
+        for texts, phrases, spotter in zip(lists, matchers, spotters, strict=True):
+            exact = phrases.exact(heard)
+            found = {} if exact else phrases.shortlist(transcript, heard, spotter.examine(samples))
+            yield {
+                "first list": texts is lists[0],
+                "listed": trial.said in texts,
+                "exact": exact and exact.text == trial.said,  # None if there is no such phrase
+                "candidates": [
+                    (entry.text == trial.said, bounded(signs))
+                    for entry, signs in scored(found, transcript).items()
+                ],
+            }
+
+
+def fit(trials: list[dict], profile: bool, floor: np.ndarray | None = None) -> np.ndarray:
+    """Print a rule. Gives each candidate's odds. Those in `floor` are accepted anyway."""
+    pairs = [(n, *pair) for n, trial in enumerate(trials) for pair in trial["candidates"]]
+    owners, right = (np.array([pair[n] for pair in pairs]) for n in (0, 1))
+    names = [name for name in pairs[0][2] if profile or "profile" not in name]
+    values = np.array([[signs[name] for name in names] for *_, signs in pairs]).clip(-400)
+    scale = values.std(0)
+    weights = LogisticRegression(max_iter=2000).fit(values / scale, right).coef_[0] / scale
+
+    def shares(accepted: np.ndarray) -> tuple[float, float]:
+        """Of the commands that are found, and of the others that are taken for one."""
+        found, taken = set(owners[accepted & right]), set(owners[accepted])
+        own = [(n, trial) for n, trial in enumerate(trials) if trial["first list"]]
+        return (
+            np.mean([n in found or t["exact"] is True for n, t in own if t["listed"]]),
+            np.mean([n in taken or t["exact"] is False for n, t in own if not t["listed"]]),
+        )
+
+    sums, floor = values @ weights, np.zeros(len(pairs), bool) if floor is None else floor
+    allowed = max(ACCEPTED[profile], shares(floor)[1])
+    bias = next(-x for x in np.sort(sums) if shares(floor | (sums > x))[1] <= allowed)
+    print(f"{bias:.3f},", *(f"{k}={v:.3g}," for k, v in zip(names, weights, strict=True)))
+    print("right {:.1%}, false accepts {:.1%}".format(*shares(floor | (sums > -bias))))
+    return sums + bias
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name in ("data", "nitech", "without_mei", "without_nitech"):
+        parser.add_argument(name, type=Path)
+    data, nitech, without_mei, without_nitech = vars(parser.parse_args()).values()
+    # With the near misses as the list, the commands are near misses in their turn.
+    lists = [[r["text"] for r in lines("dev") if r["kind"] == kind] for kind in ("command", "near")]
+    people = {session.speaker: session for session in real(data, "dev")}
+    trials = []
+    for network, session, person in (
+        (without_mei, synthetic(data, "dev", "mei"), people["cv032"]),
+        (without_nitech, synthetic(data, "dev", "nitech", {"neutral": nitech}), people["cv031"]),
+    ):
+        scoring._FILE = network
+        scoring._network.cache_clear()
+        trials += [*rows(session, lists), *rows(person, [person.phrases])]
+    fit(trials, profile=True, floor=fit(trials, profile=False) > VISITOR_MARGIN)
+
+
+if __name__ == "__main__":
+    main()

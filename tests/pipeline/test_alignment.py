@@ -1,0 +1,66 @@
+import itertools
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kowairo.interfaces import Entry, Transcript
+from kowairo.pipeline.alignment import audible, likeliest, support
+from kowairo.pipeline.phrases import Phrases
+from kowairo.pipeline.sounds import Sounds
+
+NAMES = ("pau", "a", "i", "k")
+JAPANESE = Sounds("ja")
+
+
+@given(st.integers(0, 999), st.integers(1, 6))
+def test_summing_all_phrases_at_once_equals_brute_force(seed, frames):
+    chances = np.random.default_rng(seed).dirichlet(np.full(4, 3.0), frames)
+    texts = [["a"], ["k", "i"], ["a", "a"], ["a", "i", "a"], []]
+    sums = [0.0] * len(texts)
+    for path in itertools.product(range(4), repeat=frames):
+        spelled = [NAMES[n] for n, _ in itertools.groupby(path) if n]
+        if spelled in texts:
+            sums[texts.index(spelled)] += chances[range(frames), path].prod()
+    found = support(texts, dict(zip(NAMES, np.log(chances).T, strict=True)))
+    assert np.exp(found) == pytest.approx(sums, rel=1e-3, abs=1e-12)
+
+
+def spikes(phones):
+    frames = np.array(["pau", *(name for phone in phones for name in (phone, "pau", "pau"))])
+    return {name: np.where(frames == name, 0.0, -12.0) for name in {*frames, *"aiueo"}}
+
+
+def test_a_long_utterance_does_not_underflow():
+    said = ["k", "a"] * 250
+    right, wrong = support([said, ["k", "i"] * 250], spikes(said))
+    assert right == pytest.approx(0, abs=0.1)
+    assert -4000 < wrong < -1000
+    assert likeliest(spikes(said)) == said
+
+
+def test_only_a_long_vowel_at_the_end_does_not_count():
+    def sound(text):
+        return audible(JAPANESE.reader.phones(text))
+
+    assert sound("来てー") == sound("来てっ") == sound("来て") != sound("聞いて")
+
+
+@pytest.mark.parametrize(
+    ("said", "phrase"),
+    [
+        ("窓を開けて", "窓を開けて"),
+        ("窓を開けた", None),
+        ("窓を開けてる", None),
+        ("箱を開けて", None),
+    ],
+)
+def test_the_phones_decide_when_the_transcript_is_wrong(said, phrase):
+    phrases = Phrases([Entry(text, text) for text in ("窓を開けて", "窓を閉めて")], JAPANESE)
+    heard = spikes(audible(JAPANESE.reader.phones(said)))
+    transcript = Transcript(
+        "まとを明けて", 0.5, score=lambda texts: [-9.0, -14.0], phones=lambda: heard
+    )
+    found = phrases.match(transcript, Entry(transcript.text, transcript.text), None)
+    assert (found and found.text) == phrase
