@@ -17,12 +17,11 @@ from kowairo.interfaces import FRAME, RATE, Block, Samples, Source, load_plugin,
 from kowairo.service.engine import Engine
 from kowairo.service.jobs import Heard
 from kowairo.service.mute import Mute
+from kowairo.service.zeros import Zeros
 
 log = logging.getLogger(__name__)
 
 _RETRY_S = 1.0
-_ZEROS_REPORTED_S = 3.0
-_ZEROS_REOPENED_S = 30.0  # and then twice as long each time: some microphones gate to zeros
 
 
 def source_name(settings: Settings) -> str:
@@ -98,29 +97,16 @@ class Listener:
     def _run_live(self, opened: Callable[[], None]) -> None:
         waits = self._settings.wait_for_device
         waits = "NOTIFY_SOCKET" in os.environ if waits is None else waits
-        patience = _ZEROS_REOPENED_S
+        zeros = Zeros()
         while not self._stopped.is_set():
-            self._reopen = False
-            converter, zeros = Converter(self._settings.channel or 0), 0.0
+            self._reopen, zeros.seconds = False, 0.0
+            converter = Converter(self._settings.channel or 0)
             blocks = cast(Generator[Block, None, None], open_source(self._settings).blocks())
             try:
                 with contextlib.closing(blocks):
                     for block in blocks:
                         waits = True
-                        seconds = len(block.samples) / block.rate
-                        samples = converter.convert(block)
-                        zeros = 0.0 if samples.any() else zeros + seconds
-                        if not zeros:
-                            patience = _ZEROS_REOPENED_S
-                        if zeros > _ZEROS_REPORTED_S:
-                            self._report("the microphone gives only zeros; is it muted?")
-                        elif not zeros or patience == _ZEROS_REOPENED_S:
-                            self._report(None)
-                        opened()
-                        self._overflows += block.lost
-                        self._push(samples, (block.captured or time.monotonic()) + seconds)
-                        if zeros > patience:
-                            patience, self._reopen = min(2 * patience, 600), True
+                        self._take_live(block, converter.convert(block), zeros, opened)
                         if self._reopen or self._stopped.is_set():
                             break
             except (KowairoError, OSError) as error:
@@ -130,6 +116,19 @@ class Listener:
                 opened()
             self._deliver(lambda: self._cutter.interrupt("fault"), time.monotonic())
             self._stopped.wait(0 if self._reopen else _RETRY_S)
+
+    def _take_live(
+        self, block: Block, samples: Samples, zeros: Zeros, opened: Callable[[], None]
+    ) -> None:
+        seconds = len(block.samples) / block.rate
+        self._reopen |= zeros.call_for_reopening(samples, seconds)
+        if zeros.lasting:
+            self._report("the microphone gives only zeros; is it muted?")
+        elif not zeros.reopened:
+            self._report(None)
+        opened()
+        self._overflows += block.lost
+        self._push(samples, (block.captured or time.monotonic()) + seconds)
 
     def _report(self, fault: str | None) -> None:
         if fault != self.fault:
