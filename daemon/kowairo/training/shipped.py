@@ -44,7 +44,8 @@ _ACTED = PLACES | {"happy": (0.8, 0.65), "sad": (-0.4, -0.5)}
 # CREMA-D's listeners hear calm voices as a little unpleasant, and that carries over to strangers.
 _GERMAN_ZERO = (0.08, 0.0)
 # These voices are bright even when calm. Calling that zero would make a man's sound gloomy.
-_SYNTHETIC_ZERO = (0.05, 0.11)
+_SYNTHETIC_ZERO, _DEEP_ZERO = (0.0, 0.11), (0.05, 0.25)
+_CALIBRATED_ZERO = (-0.075, 0.0)  # what the calibration takes to zero
 
 _STEADY = ("Rain", "Sea waves", "Helicopter", "Fire crackling", "Chainsaw", "Clock tick")
 _REPLIES = "はい いいえ うん ううん えっ あっ ええ おい ねえ だめ 待って よし ほら へえ まあ そう"
@@ -75,22 +76,33 @@ def training_takes(name: str, folder: Path) -> list[Take]:
         for voice in VOICES
         for take in synthetic.readings(folder / voice, texts, 30)
     ]
+    more = synthetic.readings(folder / VOICES[0], texts + _REPLIES.split() * 2, 70, seed=1)
+    reference = list(filter(_is_reference, styles + more))
     others = acted + calm + styles
     larger = [
         *copies(acted, 1, resized, sizes=(0.88, 1.14)),
         *copies(calm, 1, resized, sizes=(0.85, 1.2)),
-        *copies(styles, 1, resized, sizes=(1.15, 1.4)),  # both voices are women's
+        # Both voices are women's, so these stand for men.
+        *copies([_placed(t, 0.4, 0.6, _DEEP_ZERO) for t in styles], 1, resized, sizes=(1.15, 1.4)),
     ]
     far = copies(crema, 2, distant, sounds=sounds)
     # The SVRs' cost and size grow with their rows, so they learn from one noisy copy of each.
     extra = far[1::2] + copies(crema, 1) + copies(others, 2, distant, sounds=sounds)
     return [
         *crema,
-        *others,
+        *acted,
+        *calm,
+        *(take for take in styles if not _is_reference(take)),
+        *(replace(take, target=_CALIBRATED_ZERO, weight=3) for take in reference),
         *(replace(take, weight=0.6 * take.weight) for take in larger),
         *(replace(take, weight=0.35 * take.weight) for take in far[::2] + copies(others, 1)),
         *(replace(take, weight=0.35 * take.weight, for_svrs=False) for take in extra),
     ]
+
+
+def _is_reference(take: Take) -> bool:
+    """The reference voice is neutral by definition."""
+    return (take.clip.speaker, take.clip.emotion) == (Path(VOICES[0]).name, "neutral")
 
 
 def steady_noises(folder: Path) -> tuple[Path, ...]:
