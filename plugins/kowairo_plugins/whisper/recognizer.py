@@ -23,6 +23,7 @@ _TOKENS_A_SECOND = 14
 # Whisper writes text for any noise. It is taken as no speech only if both signs agree, since
 # grunts such as うん show either one, or if it has some doubt and writes a drone.
 _NO_SPEECH, _NO_CONFIDENCE, _DOUBT = 0.75, 0.15, 0.4
+_LONGEST_GRUNT = 1.5 * RATE  # ええ too can come out as a drone
 _STRAY_SPACE = re.compile(r"(?<=[^\0-\x7f])\s+(?=[^\0-\x7f])")
 _MOST_TOKENS = 440  # the decoder has 448 positions
 
@@ -104,10 +105,11 @@ class Whisper:
         text = self._tokenizer.decode(tokens).replace("\ufffd", "").strip()
         doubt = result.no_speech_prob
         noise = doubt > _NO_SPEECH and confidence < _NO_CONFIDENCE
+        drone = doubt > _DOUBT and length > _LONGEST_GRUNT and droning(text)
         return _Decoded(
             text if self._separator else _STRAY_SPACE.sub("", text),
             confidence,
-            speech=not (noise or (doubt > _DOUBT and droning(text))),
+            speech=not (noise or drone),
             ran_away=ran_away,
         )
 
