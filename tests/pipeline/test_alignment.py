@@ -1,4 +1,6 @@
 import itertools
+import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -7,6 +9,7 @@ from hypothesis import strategies as st
 
 from kowairo.interfaces import Entry, Transcript
 from kowairo.pipeline.alignment import audible, likeliest, support
+from kowairo.pipeline.odds import Signs, odds
 from kowairo.pipeline.phrases import Phrases
 from kowairo.pipeline.sounds import Sounds
 
@@ -64,3 +67,9 @@ def test_the_phones_decide_when_the_transcript_is_wrong(said, phrase):
     )
     found = phrases.match(transcript, Entry(transcript.text, transcript.text), None)
     assert (found and found.text) == phrase
+
+
+def test_a_profile_whose_search_went_astray_cannot_force_a_phrase():
+    unlike = Signs(distance=0.6, score_lead=-25, phones=-40, phones_worst=-15, profile_lead=-120)
+    for phones in (False, True):
+        assert odds(replace(unlike, profile=math.inf), phones, profile=True) < 0

@@ -20,6 +20,8 @@ class Signs:
     confidence: float = 0
     """The recogniser's, in its own transcript."""
     log_length: float = 0
+    log_excess: float = 0
+    """Of its length over LONGEST_COMMAND. A whole sentence has more room for slips."""
     score_lead: float = 0
     """The recogniser's log probability of the phrase, less that of its transcript."""
     phones: float = 0
@@ -36,25 +38,32 @@ class Signs:
     """The same, less that of the transcript."""
 
 
+LONGEST_COMMAND = 26
+"""In sounds."""
 MOST_SCORE_LEAD = 3.0
 VISITOR_MARGIN = 0.5
 """Odds from the phones at which the profile is overruled, since another person may speak."""
 
 _RANGES = {
+    "log_excess": (0, math.inf),
     "score_lead": (-30, MOST_SCORE_LEAD),
     "phones_lead": (-15, 15),
     "phones_worst": (-15, 0),
     "phones_ending": (-6, 2),
+    "profile": (-1e6, 250),  # more means that the search for free kana lost its way
     "profile_lead": (-120, 120),
 }
 # By whether there are phone probabilities and a profile: the bias, and the weights.
 _RULES = {
-    (False, False): (3.0, Signs(-5.1, -1.6, -3.0, 0, 0.16)),
-    (True, False): (-0.9, Signs(-0.81, -0.47, -1.05, 1.46, 0.122, 0.099, 0.038, 0.269, 0.211)),
-    (False, True): (-1.4, Signs(-3.2, -0.6, -1.0, 1.1, 0.2, profile=0.0137, profile_lead=0.0158)),
+    (False, False): (3.0, Signs(-5.1, -1.6, -3.0, 0, 0, 0.16)),
+    (False, True): (
+        -1.4,
+        Signs(-3.2, -0.6, -1.0, 1.1, 0, 0.2, profile=0.0137, profile_lead=0.0158),
+    ),
+    (True, False): (0.0, Signs(-0.76, -0.525, -0.95, 1.08, 1.41, 0.126, 0.1, 0.038, 0.275, 0.203)),
     (True, True): (
-        0.12,
-        Signs(-2.07, -0.215, -0.874, 1.14, 0.127, 0.074, -0.038, 0.222, 0.203, 0.0068, 0.0156),
+        1.17,
+        Signs(-1.91, -0.29, -0.81, 0.728, 1.97, 0.136, 0.074, -0.039, 0.226, 0.19, 0.0078, 0.0153),
     ),
 }
 

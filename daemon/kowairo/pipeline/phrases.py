@@ -12,7 +12,7 @@ from rapidfuzz.distance import Levenshtein
 
 from kowairo.interfaces import Entry, Samples, Transcript
 from kowairo.pipeline.alignment import audible, likeliest, one_change, other_endings, support
-from kowairo.pipeline.odds import MOST_SCORE_LEAD, Signs, odds
+from kowairo.pipeline.odds import LONGEST_COMMAND, MOST_SCORE_LEAD, Signs, odds
 from kowairo.pipeline.sounds import Sounds, letters
 
 if TYPE_CHECKING:
@@ -89,6 +89,7 @@ class Phrases:
                 other_ending=sound[-2:] != listed[-2:],
                 confidence=transcript.confidence,
                 log_length=math.log(len(listed)),
+                log_excess=math.log(len(listed) / LONGEST_COMMAND),
                 score_lead=_UNSCORED,
                 profile=profile,
                 profile_lead=profile - own_support,
