@@ -73,7 +73,10 @@ class Transcript:
     score: Callable[[Sequence[str]], Sequence[float]] | None = None
     """If the recogniser can tell: the log probability that each text is the whole utterance."""
     phones: Callable[[], Mapping[str, Samples]] | None = None
-    """If it can tell: the log probability of each of the reader's phones, 50 times a second."""
+    """If it can tell: the log probability of each of the reader's phones, frame by frame.
+
+    "pau" is silence and also the blank of connectionist temporal classification.
+    """
     category: str | None = None
     """From a recogniser that uses the speaker's profile: the category that fitted best."""
 

@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>kowairo_ros</name>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>Kowairo's speech and emotion events as ROS 2 topics</description>
   <maintainer email="maintainers@kowairo.invalid">The Kowairo project</maintainer>
   <license>Apache-2.0</license>
