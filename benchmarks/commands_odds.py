@@ -46,10 +46,12 @@ def rows(session: Session, lists: list[list[str]]):
     for trial in session.trials:
         samples = whole_utterance(trial.samples, detector, Settings()).samples
         transcript = whisper.transcribe(samples)
-        heard = Entry(transcript.text, transcript.text)
+        heard, sound = Entry(transcript.text, transcript.text), sounds.of(transcript.text)
         for texts, phrases, spotter in zip(lists, matchers, spotters, strict=True):
-            exact = phrases.exact(heard)
-            found = {} if exact else phrases.shortlist(transcript, heard, spotter.examine(samples))
+            exact = phrases.exact(heard, sound)
+            found = {}
+            if not exact:
+                found = phrases.shortlist(transcript, heard, sound, spotter.examine(samples))
             yield {
                 "first list": texts is lists[0],
                 "listed": trial.said in texts,

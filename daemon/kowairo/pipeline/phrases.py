@@ -43,7 +43,7 @@ class Phrases:
         """`heard` is the transcript with listed words respelled. `evidence` is the profile's."""
         if not self.entries or not (sound := self._sounds.of(heard.spoken)):
             return None
-        if exact := self.exact(heard):
+        if exact := self.exact(heard, sound):
             return exact
         if not (transcript.score or evidence) or len(sound) > 2 * self._longest + 8:
             return None
@@ -51,23 +51,21 @@ class Phrases:
         # Scoring is the costly part, so it is left out where no score could be enough.
         hopeful = {
             entry: signs
-            for entry, signs in self.shortlist(transcript, heard, evidence).items()
+            for entry, signs in self.shortlist(transcript, heard, sound, evidence).items()
             if chances(replace(signs, score_lead=MOST_SCORE_LEAD)) > 0
         }
         found = {entry: chances(signs) for entry, signs in scored(hopeful, transcript).items()}
         best = max(found, key=found.__getitem__, default=None)
         return best if best and found[best] > 0 else None
 
-    def exact(self, heard: Entry) -> Entry | None:
-        """The phrase that sounds or is spelled the same."""
-        sound = self._sounds.of(heard.spoken)
+    def exact(self, heard: Entry, sound: str) -> Entry | None:
+        """The phrase that is spelled like `heard`, or has its `sound`."""
         return self._exact.get(sound) or self._spelled.get(letters(heard.text))
 
     def shortlist(
-        self, transcript: Transcript, heard: Entry, evidence: "Evidence | None"
+        self, transcript: Transcript, heard: Entry, sound: str, evidence: "Evidence | None"
     ) -> dict[Entry, Signs]:
         """The phrase that the sound favours and the one that the profile does, as yet unscored."""
-        sound = self._sounds.of(heard.spoken)
         near = process.extract(
             sound, self._listed, scorer=Levenshtein.normalized_distance, limit=_ALIGNED
         )
