@@ -13,6 +13,7 @@ _SUSTAINED = 5  # frames: a syllable of the talker, but longer than a peak of th
 _ENGAGED = 40  # frames after the talker was heard in which a weaker word is taken as theirs
 _HOLD_DB = 2.0
 _MASKED = 3  # frames for which a fading word is assumed to go on under the babble
+_DOUBTED = 16  # frames after speech in which the detector's doubt is judged by that speech
 
 
 class Gate:
@@ -29,6 +30,7 @@ class Gate:
         """Frames of speech that were too faint."""
         self._recent: deque[float] = deque(maxlen=_SUSTAINED)
         self._since_strong = self._since_held = _ENGAGED
+        self._since_speech, self._surest = _DOUBTED, 0.0
 
     @property
     def opening_db(self) -> float:
@@ -54,5 +56,15 @@ class Gate:
             self.ignored += speech and not engaged
         else:
             opens = speech and level >= self.opening_db
-            holds = speech and level >= self.opening_db - 10
+            holds = self._continues(probability) and level >= self.opening_db - 10
         return Activity(opens, holds, level)
+
+    def _continues(self, probability: float) -> bool:
+        """In noise and echo the detector is never sure, so less is asked of the last words too."""
+        threshold = self.settings.vad_threshold
+        self._since_speech = 0 if probability >= threshold else self._since_speech + 1
+        if self._since_speech >= _DOUBTED:
+            self._surest = 0.0
+            return False
+        self._surest = max(self._surest, probability)
+        return probability >= threshold * self._surest**2
