@@ -10,6 +10,7 @@ import pytest
 from kowairo.config import Settings
 from kowairo.errors import KowairoError
 from kowairo.models import store
+from kowairo.models.download import check, fetch
 from kowairo.models.recipe import Download
 from kowairo_plugins import vosk
 
@@ -80,3 +81,30 @@ def test_a_folder_may_hold_the_download_or_an_installed_copy(origin, tmp_path):
     with pytest.raises(KowairoError, match=f"needs {NAME}.zip"):
         store.pull("vosk-en", stick / "vosk-en" / "am")
     assert (store.locate("vosk-en") / "am/final.mdl").is_file()
+
+
+@pytest.mark.parametrize("ranges", [True, False], ids=["ranges", "a proxy that ignores them"])
+def test_only_the_needed_spans_are_fetched(tmp_path, ranges):
+    whole, spans, sent = bytes(range(1, 201)), ((0, 10), (90, 120), (199, 200)), []
+
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            first, last = map(int, self.headers["Range"].removeprefix("bytes=").split("-"))
+            sent.append(whole[first : last + 1] if ranges else whole)
+            self.send_response(206 if ranges else 200)
+            self.end_headers()
+            self.wfile.write(sent[-1])
+
+    needed = b"".join(whole[start:end] for start, end in spans)
+    with http.server.HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        url = f"http://127.0.0.1:{server.server_port}/weights"
+        download = Download(url, f"sha256:{hashlib.sha256(needed).hexdigest()}", spans)
+        fetch("weights", download, file := tmp_path / "weights")
+        server.shutdown()
+    assert b"".join(sent) == (needed if ranges else whole)
+    assert file.read_bytes()[90:120] == whole[90:120]
+    assert file.stat().st_size == len(whole)
+    file.write_bytes(whole[:100] + b"\0" + whole[101:])
+    with pytest.raises(KowairoError, match="fails its checksum"):
+        check(file, download)

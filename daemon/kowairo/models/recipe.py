@@ -12,6 +12,8 @@ class Download:
     url: str
     checksum: str
     """Such as "sha256:<hex>"."""
+    spans: tuple[tuple[int, int], ...] = ()
+    """If only these half-open ranges of bytes are needed. The checksum is of them alone."""
 
     @property
     def name(self) -> str:

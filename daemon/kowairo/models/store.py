@@ -1,6 +1,5 @@
 """Installing, finding and removing models."""
 
-import hashlib
 import logging
 import shutil
 from collections.abc import Callable
@@ -11,7 +10,8 @@ from kowairo import paths
 from kowairo.config import Settings
 from kowairo.errors import KowairoError
 from kowairo.interfaces import load_plugin, plugins
-from kowairo.models.recipe import Download, Recipe
+from kowairo.models.download import check, fetch
+from kowairo.models.recipe import Recipe
 
 log = logging.getLogger(__name__)
 _Loaded = TypeVar("_Loaded")
@@ -109,13 +109,13 @@ def _build(name: str, recipe: Recipe, source: Path | None, work: Path) -> None:
     new.mkdir(parents=True)
     if source is None:
         for download in recipe.downloads:
-            _fetch(name, download, work)
+            fetch(name, download, work / download.name)
         recipe.build(work, new)
         return
     for place in (source / name, source):
         if all((place / download.name).is_file() for download in recipe.downloads):
             for download in recipe.downloads:
-                _check(place / download.name, download)
+                check(place / download.name, download)
             recipe.build(place, new)
             return
         if (place / recipe.marker).exists():
@@ -125,35 +125,3 @@ def _build(name: str, recipe: Recipe, source: Path | None, work: Path) -> None:
             return
     wanted = ", ".join(download.name for download in recipe.downloads)
     raise KowairoError(f"{source} does not hold {name}; it needs {wanted}, or an installed copy")
-
-
-def _fetch(name: str, download: Download, into: Path) -> None:
-    import requests
-    from tqdm import tqdm
-
-    try:
-        with requests.get(download.url, stream=True, timeout=60) as response:
-            response.raise_for_status()
-            size = int(response.headers.get("Content-Length", 0))
-            with (
-                (into / download.name).open("wb") as file,
-                tqdm(desc=download.name, total=size, unit="B", unit_scale=True) as bar,
-            ):
-                for chunk in response.iter_content(1 << 20):
-                    bar.update(file.write(chunk))
-    except requests.RequestException as error:
-        raise KowairoError(
-            f"cannot download {download.url} ({type(error).__name__}); check the network, or "
-            f"fetch it elsewhere and run: kowairo models pull {name} --from FOLDER"
-        ) from error
-    _check(into / download.name, download)
-
-
-def _check(file: Path, download: Download) -> None:
-    algorithm, _, expected = download.checksum.partition(":")
-    digest = hashlib.new(algorithm)
-    with file.open("rb") as data:
-        while block := data.read(1 << 20):
-            digest.update(block)
-    if digest.hexdigest() != expected:
-        raise KowairoError(f"{download.name} fails its checksum; fetch {download.url} again")
