@@ -19,15 +19,16 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def private_folders():
-    whisper = store.pull("whisper-base")
+    models = {name: store.pull(name) for name in ("whisper-base", "whisper-blocks")}
     # Short, because the path of a Unix socket is limited to about 100 bytes.
     with tempfile.TemporaryDirectory(prefix="kw") as home, pytest.MonkeyPatch.context() as patch:
         for name in ("CONFIG", "DATA", "CACHE", "STATE"):
             patch.setenv(f"XDG_{name}_HOME", f"{home}/{name.lower()}")
         for name in [name for name in os.environ if name.startswith("KOWAIRO_")]:
             patch.delenv(name)
-        store.folder("whisper-base").parent.mkdir(parents=True)
-        store.folder("whisper-base").symlink_to(whisper)
+        store.folder("").mkdir(parents=True)
+        for name, installed in models.items():
+            store.folder(name).symlink_to(installed)
         yield
 
 

@@ -8,9 +8,9 @@ from kowairo.config import Settings
 from kowairo.errors import KowairoError
 from kowairo.models import store
 from kowairo_plugins.silero import Silero
-from kowairo_plugins.whisper.encoder import log_mel
 from kowairo_plugins.whisper.recognizer import Whisper
 from kowairo_plugins.whisper.repeats import droning, suspicious, without_loop
+from kowairo_plugins.whisper.spectrogram import log_mel
 from support.speech import say, talk
 
 

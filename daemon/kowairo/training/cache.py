@@ -20,7 +20,14 @@ from kowairo.interfaces import plugins
 log = logging.getLogger(__name__)
 _Value = TypeVar("_Value")
 
-_LIBRARIES = ("kowairo", "ctranslate2", "espeakng-loader", "pyopenjtalk-plus", "vosk")
+_LIBRARIES = (
+    "kowairo",
+    "ctranslate2",
+    "onnxruntime",
+    "espeakng-loader",
+    "pyopenjtalk-plus",
+    "vosk",
+)
 _FEATURE_CODE = (
     *("audio/*.py", "prosody/*.py", "emotion/features.py", "emotion/confidence.py"),
     *("pipeline/extraction.py", "training/measurement.py", "training/degradation.py"),

@@ -13,6 +13,14 @@ def _build(source: Path, target: Path) -> None:
     convert(source, target)
 
 
+def _build_blocks(source: Path, target: Path) -> None:
+    from kowairo_plugins.whisper.blocks import TAPS
+    from kowairo_plugins.whisper.graphs import write_blocks
+    from kowairo_plugins.whisper.weights import Weights
+
+    write_blocks(Weights(source / "model.safetensors"), max(TAPS), target)
+
+
 def _recipe(size: str, megabytes: int, commit: str, weights: str, generation: str) -> Recipe:
     origin = f"https://huggingface.co/openai/whisper-{size}/resolve/{commit}"
     hashes = {
@@ -48,4 +56,21 @@ SMALL = _recipe(
     "973afd24965f72e36ca33b3055d56a652f456b4d",
     "1d7734884874f1a1513ed9aa760a4f8e97aaa02fd6d93a3a85d27b2ae9ca596b",
     "71565b8ef50d0bf7a1193ed4bbed195b94e70c18894d81bba2f1233dcec3ab53",
+)
+BLOCKS = Recipe(
+    "The first half of Whisper small's encoder, for emotion (183 MB download)",
+    (
+        Download(
+            SMALL.downloads[-1].url,
+            "sha256:c7b67a0b86561ca66cb0a09c3f06b6e5fd16d5502e13346bbad45b80085dd73b",
+            spans=(
+                (0, 55_432),  # the header
+                (614_378_632, 683_510_920),  # the convolutions, the positions and two blocks
+                (740_207_752, 853_601_416),  # four more
+                (966_995_072, 966_995_080),  # the end, so that the file has its full length
+            ),
+        ),
+    ),
+    _build_blocks,
+    marker="0.onnx",
 )

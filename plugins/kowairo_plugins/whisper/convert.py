@@ -6,28 +6,12 @@ from typing import Any
 
 import numpy as np
 from ctranslate2.specs import WhisperSpec
-from safetensors import safe_open
 from tokenizers import Tokenizer
 
-from kowairo.interfaces import Samples
 from kowairo_plugins.whisper import silence
 from kowairo_plugins.whisper.embedder import BLOCKS
 from kowairo_plugins.whisper.vocabulary import japanese
-
-_HEAD = 64  # dimensions of an attention head, in every size of Whisper
-
-
-class Weights:
-    """A checkpoint's tensors. Each access is a new array, since quantising overwrites it."""
-
-    def __init__(self, file: Path) -> None:
-        self._file = safe_open(file, "numpy")
-        self.heads = len(self["encoder.conv1.bias"]) // _HEAD
-        names = self._file.keys()
-        self.blocks = sum("encoder.layers" in name and "fc1.bias" in name for name in names)
-
-    def __getitem__(self, name: str) -> Samples:
-        return self._file.get_tensor(f"model.{name}").astype(np.float32)
+from kowairo_plugins.whisper.weights import Weights
 
 
 def convert(source: Path, target: Path) -> None:
@@ -87,11 +71,8 @@ def _spec(weights: Weights, encoder_blocks: int, decoder_blocks: int, tokens: li
 
 def _attention(spec: Any, weights: Weights, name: str, fused: tuple[str, ...]) -> None:
     _norm(spec.layer_norm, weights, f"{name}_layer_norm")
-    biases = {part: weights[f"{name}.{part}_proj.bias"] for part in "qv"}
-    biases["k"] = np.zeros_like(biases["q"])
     for linear, parts in zip(spec.linear, fused, strict=False):
-        linear.weight = np.concatenate([weights[f"{name}.{part}_proj.weight"] for part in parts])
-        linear.bias = np.concatenate([biases[part] for part in parts])
+        linear.weight, linear.bias = weights.projection(name, parts)
     _linear(spec.linear[-1], weights, f"{name}.out_proj")
 
 

@@ -6,6 +6,7 @@ from kowairo.config import Settings
 from kowairo.interfaces import Samples
 from kowairo.models import store
 from kowairo_plugins.whisper import encoder
+from kowairo_plugins.whisper.spectrogram import unpadded
 
 BLOCKS = (1, 3)
 """Block 3 knows most about emotion, and block 1 carries it to other languages best.
@@ -22,9 +23,8 @@ class WhisperEmbedder:
         self._models = [encoder.load(folder / f"encoder-{n}", threads=1) for n in BLOCKS]
 
     def embed(self, samples: Samples) -> Samples:
-        pieces = np.array_split(samples, max(1, -(-len(samples) // encoder.LONGEST)))
-        return np.concatenate([self._embed(piece) for piece in pieces])
-
-    def _embed(self, samples: Samples) -> Samples:
-        length = max(len(samples), 4 * encoder.HOP)
-        return np.hstack([np.array(encoder.encode(m, samples, length))[0] for m in self._models])
+        pieces = [
+            np.hstack([np.array(model.encode(encoder.view(piece)))[0] for model in self._models])
+            for piece in unpadded(samples)
+        ]
+        return np.concatenate(pieces)

@@ -17,6 +17,7 @@ from kowairo.models import store
 from kowairo_plugins.whisper import encoder, scoring
 from kowairo_plugins.whisper.repeats import droning, suspicious, without_loop
 from kowairo_plugins.whisper.silence import ShortWindow
+from kowairo_plugins.whisper.spectrogram import LONGEST
 
 _BEAMS = 2  # a step's cost is in reading the weights, so the second beam is nearly free
 _TOKENS_A_SECOND = 14
@@ -68,7 +69,7 @@ class Whisper:
 
     def transcribe(self, samples: Samples) -> Transcript:
         """Recognise one whole utterance."""
-        if len(samples) > encoder.LONGEST:
+        if len(samples) > LONGEST:
             parts = [self.transcribe(half) for half in _halves(samples)]
             text = self._separator.join(part.text for part in parts if part.speech)
             return Transcript(text, min(part.confidence for part in parts), bool(text))
@@ -76,7 +77,7 @@ class Whisper:
         decoded = self._decode(encoded, len(samples))
         phones = partial(scoring.phone_probabilities, encoded, len(samples))
         if decoded.speech and (decoded.ran_away or suspicious(decoded.text)):
-            window = min(max(10 * RATE, len(samples) + 4 * RATE), encoder.LONGEST)
+            window = min(max(10 * RATE, len(samples) + 4 * RATE), LONGEST)
             wider = encoder.encode(self._model, samples, window)
             second = self._decode(wider, len(samples))
             if len(second.text) <= len(decoded.text):

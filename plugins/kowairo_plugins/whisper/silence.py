@@ -8,11 +8,11 @@ the speech alone, and a thinned, stored encoding of silence is appended to its o
 from pathlib import Path
 from typing import Any
 
-import ctranslate2
 import numpy as np
 
 from kowairo.interfaces import RATE, Samples
 from kowairo_plugins.whisper import encoder
+from kowairo_plugins.whisper.spectrogram import LONGEST
 
 _FILE = "silence.npy"
 _THINNING = 4
@@ -28,7 +28,7 @@ def write(folder: Path) -> None:
     from kowairo_plugins.espeak import ESpeak
 
     speech = ESpeak("en").synthesize("The robot waits in the quiet hall for a visitor.")
-    encoded = encoder.encode(encoder.load(folder, threads=1), speech * 0.3, encoder.LONGEST)
+    encoded = encoder.encode(encoder.load(folder, threads=1), speech * 0.3, LONGEST)
     np.save(folder / _FILE, np.array(encoded)[0, ::_THINNING])
 
 
@@ -39,7 +39,7 @@ class ShortWindow:
         self._model, self._silence = model, np.load(folder / _FILE)
 
     def encode(self, samples: Samples) -> Any:
-        length = min(max(_SHORTEST, len(samples) + _AFTER), encoder.LONGEST)
+        length = min(max(_SHORTEST, len(samples) + _AFTER), LONGEST)
         speech = np.array(encoder.encode(self._model, samples, length))[0]
         rest = self._silence[-(-len(speech) // _THINNING) :]
-        return ctranslate2.StorageView.from_array(np.concatenate([speech, rest])[None])
+        return encoder.view(np.concatenate([speech, rest]))

@@ -1,0 +1,30 @@
+"""Reading an official checkpoint."""
+
+from pathlib import Path
+
+import numpy as np
+from safetensors import safe_open
+
+from kowairo.interfaces import Samples
+
+_HEAD = 64  # dimensions of an attention head, in every size of Whisper
+
+
+class Weights:
+    """A checkpoint's tensors. Each access is a new array, since quantising overwrites it."""
+
+    def __init__(self, file: Path) -> None:
+        self._file = safe_open(file, "numpy")
+        self.heads = len(self["encoder.conv1.bias"]) // _HEAD
+        names = self._file.keys()
+        self.blocks = sum("encoder.layers" in name and "fc1.bias" in name for name in names)
+
+    def __getitem__(self, name: str) -> Samples:
+        return self._file.get_tensor(f"model.{name}").astype(np.float32)
+
+    def projection(self, attention: str, parts: str) -> tuple[Samples, Samples]:
+        """The weight and bias that give an attention's `parts`, such as "qkv", at once."""
+        biases = {part: self[f"{attention}.{part}_proj.bias"] for part in "qv"}
+        biases["k"] = np.zeros_like(biases["q"])
+        weight = np.concatenate([self[f"{attention}.{part}_proj.weight"] for part in parts])
+        return weight, np.concatenate([biases[part] for part in parts])
