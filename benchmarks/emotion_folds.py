@@ -7,12 +7,13 @@ from pathlib import Path
 
 import numpy as np
 from msgspec import structs
+from scipy.ndimage import uniform_filter1d
 
 from kowairo.audio.conversion import read_audio
 from kowairo.emotion.model import Description, recentred
 from kowairo.interfaces import Samples
 from kowairo.training import metrics
-from kowairo.training.corpus import PLANE
+from kowairo.training.corpus import PLANE, Take
 from kowairo.training.dataset import Dataset
 from kowairo.training.degradation import reverberated, with_noise
 from kowairo.training.evaluation import Predictions, cross_validate, gathered, predict
@@ -87,16 +88,26 @@ def in_room(response: Samples, noise: Samples, samples: Samples) -> Samples:
     return with_noise(reverberated(samples, response), noise, 10)
 
 
+def flattened(response: Samples) -> Samples:
+    """The room's echoes alone: a response that was recorded with a clap has the clap's spectrum."""
+    spectrum = np.fft.rfft(response)
+    power = uniform_filter1d(np.abs(spectrum) ** 2, len(spectrum) // 40)  # over 200 Hz
+    return np.fft.irfft(spectrum / np.sqrt(power + power.max() / 1000)).astype(np.float32)
+
+
 def default(corpora: Path, every: int = 1) -> None:
     """Recognition takes most of the time, so it can be kept to every nth recording."""
     data = measured("default", training_takes("default", corpora))
     takes = listed(corpora, "crema-d")
     response = read_audio(corpora / "noise/rir_clap.wav")
     noises = [read_audio(corpora / f"noise/{n}.wav") for n in ("doing_the_dishes", "exercise_bike")]
-    noisy = [
-        replace(take, change=partial(in_room, response, noises[n % 2][n * 997 :][:90_000].copy()))
-        for n, take in enumerate(takes[1::7])
-    ]
+
+    def noisy(room: Samples) -> list[Take]:
+        return [
+            replace(take, change=partial(in_room, room, noises[n % 2][n * 997 :][:90_000].copy()))
+            for n, take in enumerate(takes[1::7])
+        ]
+
     given = measured("default", takes)
     tests = {
         "recognised text": measured("default", takes[::every], recognized=True),
@@ -110,7 +121,8 @@ def default(corpora: Path, every: int = 1) -> None:
             ],
         ),
         "every seventh": measured("default", takes[1::7]),
-        "the same in a noisy room": measured("default", noisy),
+        "the same in a noisy room": measured("default", noisy(response)),
+        "the same without the clap's colour": measured("default", noisy(flattened(response))),
     }
     folds = sorted(set(given.column("fold")))
     models = [fit_model(data.subset(data.column("fold") != f), DESIGNS["default"]) for f in folds]

@@ -14,6 +14,8 @@ from kowairo.interfaces import Samples
 NEUTRAL_SHARE = 0.5
 """How much of an enrolled speaker's calm estimate is subtracted (docs/model-card.md)."""
 
+_Share = Annotated[float, Meta(ge=0, le=1)]
+
 
 def recentred(estimates: Samples, neutral: Samples, share: float = NEUTRAL_SHARE) -> Samples:
     """`estimates` for a speaker whose calm voice is estimated at `neutral`."""
@@ -36,8 +38,8 @@ class Fitting(msgspec.Struct, frozen=True, kw_only=True):
     """With a basis: a direction's scale is the targets' change along it, to this power."""
     networks: Annotated[int, Meta(ge=0, le=32)] = 0
     """How many follow the embedding through time. Each leaves out some of the speakers."""
-    network_share: Annotated[float, Meta(ge=0, le=1)] = 0.5
-    """What they count for beside the SVRs, given ample data."""
+    network_share: _Share | tuple[_Share, ...] = 0.5
+    """What they count for beside the SVRs, given ample data: on all axes, or on each."""
     calibration: tuple[tuple[float, float], ...] | None = None
     """For each axis, a gain and an offset that correct a bias of the training data."""
 

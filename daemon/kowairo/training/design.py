@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+import numpy as np
 from msgspec import structs
 
 from kowairo.emotion.features import ANY_LANGUAGE, Features, Voice
@@ -38,8 +39,9 @@ class Changes:
         if self.combination is not None:
             features = structs.replace(features, combination=_combination(self.combination))
         svr = _given(c=self.svr_c, epsilon=self.svr_epsilon, gamma=self.svr_gamma)
-        # A calibration belongs to the data that the model was trained on.
-        fitting = structs.replace(description.fitting, calibration=None, **svr)
+        # What was set for each axis belongs to the data that the model was trained on.
+        share = float(np.min(description.fitting.network_share))
+        fitting = structs.replace(description.fitting, calibration=None, network_share=share, **svr)
         result = Description(features=features, fitting=fitting)
         try:
             return msgspec.convert(msgspec.to_builtins(result), Description)

@@ -81,7 +81,8 @@ class Fitter:
         svrs, held_out = _svrs(data, inputs, fitting)
 
         gain, offset = np.array(fitting.calibration or [(1, 0)] * held_out.shape[1], "f4").T
-        share = fitting.network_share * min(1, len(data) / _AMPLE) if fitting.networks else 0
+        trust = min(1, len(data) / _AMPLE) if fitting.networks else 0
+        share = np.array(fitting.network_share, "f4") * np.float32(trust)
         held_out = (held_out + share * (followed - held_out)) * gain + offset
         terms = error_terms(held_out, svrs.space.standard(inputs))[:, 1:]
         errors = Ridge().fit(terms, distances(held_out, data.targets), weights)

@@ -23,17 +23,17 @@ DESIGNS = {
         features=Features(
             level_db=-26.0,
             voices={"ja": Voice("openjtalk-16k", speed=2.0), ANY_LANGUAGE: Voice("espeak")},
-            embedder="whisper-base",
+            embedder="whisper-small",
         ),
         fitting=Fitting(
             c=1.0,
             gamma=0.7,
             dimensions=160,
             prosody_weight=0.4,
-            focus=0.2,
+            focus=0.1,
             networks=4,
-            network_share=0.55,
-            calibration=((1.15, 0.085), (1.1, 0.0)),
+            network_share=(0.5, 0.7),
+            calibration=((1.15, 0.085), (1.1, -0.015)),
         ),
     ),
 }
@@ -41,11 +41,11 @@ VOICES = ("hts-voices/mei", "hts-voices/tohoku-f01")
 
 # Acted joy is nearly as lively as anger. At its usual place, sadness would claim every quiet voice.
 _ACTED = PLACES | {"happy": (0.8, 0.65), "sad": (-0.4, -0.5)}
-# CREMA-D's listeners hear calm voices as a little unpleasant, and that carries over to strangers.
-_GERMAN_ZERO = (0.08, 0.0)
+# Learned from CREMA-D, strangers' calm voices come out a little unpleasant and listless.
+_GERMAN_ZERO = (0.08, 0.06)
 # These voices are bright even when calm. Calling that zero would make a man's sound gloomy.
-_SYNTHETIC_ZERO, _DEEP_ZERO = (0.0, 0.11), (0.05, 0.25)
-_CALIBRATED_ZERO = (-0.075, 0.0)  # what the calibration takes to zero
+_SYNTHETIC_ZERO, _DEEP_ZERO = (0.0, 0.13), (0.1, 0.42)
+_CALIBRATED_ZERO = (-0.075, 0.014)  # what the calibration takes to zero
 
 _STEADY = ("Rain", "Sea waves", "Helicopter", "Fire crackling", "Chainsaw", "Clock tick")
 _REPLIES = "はい いいえ うん ううん えっ あっ ええ おい ねえ だめ 待って よし ほら へえ まあ そう"
@@ -76,8 +76,8 @@ def training_takes(name: str, folder: Path) -> list[Take]:
         for voice in VOICES
         for take in synthetic.readings(folder / voice, texts, 30)
     ]
-    more = synthetic.readings(folder / VOICES[0], texts + _REPLIES.split() * 2, 70, seed=1)
-    reference = list(filter(_is_reference, styles + more))
+    more = synthetic.readings(folder / VOICES[0], texts + _REPLIES.split() * 2, 70, ["neutral"])
+    reference = [*filter(_is_reference, styles), *more]
     others = acted + calm + styles
     larger = [
         *copies(acted, 1, resized, sizes=(0.88, 1.14)),
@@ -86,8 +86,9 @@ def training_takes(name: str, folder: Path) -> list[Take]:
         *copies([_placed(t, 0.4, 0.6, _DEEP_ZERO) for t in styles], 1, resized, sizes=(1.15, 1.4)),
     ]
     far = copies(crema, 2, distant, sounds=sounds)
-    # The SVRs' cost and size grow with their rows, so they learn from one noisy copy of each.
-    extra = far[1::2] + copies(crema, 1) + copies(others, 2, distant, sounds=sounds)
+    # The SVRs' cost and size grow with their rows, so they learn from one noisy copy of CREMA-D.
+    # Noisy copies of the other corpora would blur the valence that they carry to other languages.
+    extra = far[1::2] + copies(crema + others, 1) + copies(others, 2, distant, sounds=sounds)
     return [
         *crema,
         *acted,
@@ -95,7 +96,7 @@ def training_takes(name: str, folder: Path) -> list[Take]:
         *(take for take in styles if not _is_reference(take)),
         *(replace(take, target=_CALIBRATED_ZERO, weight=3) for take in reference),
         *(replace(take, weight=0.6 * take.weight) for take in larger),
-        *(replace(take, weight=0.35 * take.weight) for take in far[::2] + copies(others, 1)),
+        *(replace(take, weight=0.35 * take.weight) for take in far[::2]),
         *(replace(take, weight=0.35 * take.weight, for_svrs=False) for take in extra),
     ]
 

@@ -7,7 +7,6 @@ from kowairo.interfaces import Samples
 from kowairo.training.dataset import Dataset
 
 _HEARD = 5.0  # the weight of a sound that gets past the VAD, since no other is asked about
-_LENIENCE = 0.5  # log odds in favour of speech: a lost word is worse than a bark let through
 
 
 def fit_speech(speech: Dataset, other: Dataset) -> Samples:
@@ -20,5 +19,5 @@ def fit_speech(speech: Dataset, other: Dataset) -> Samples:
     spoken = np.arange(len(embeddings)) < len(speech)
     classifier.fit((embeddings - center) / scale, spoken, importance)
     weights = classifier.coef_[0] / scale
-    bias = classifier.intercept_[0] - weights @ center + _LENIENCE
+    bias = classifier.intercept_[0] - weights @ center
     return np.append(weights, bias).astype(np.float32)

@@ -1,7 +1,7 @@
 """Synthetic Japanese in emotional styles, from HTS voices and the ITA sentences."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -29,13 +29,15 @@ def sentences(folder: Path) -> list[str]:
     return [found for found in re.findall(r":(.*?),", text) if len(found) <= _LONGEST_SENTENCE]
 
 
-def readings(folder: Path, texts: Sequence[str], count: int, seed: int = 0) -> list[Take]:
-    """`count` of the `texts` in each style of the voice in `folder`, rendered into the cache."""
-    random = np.random.default_rng(seed)
+def readings(
+    folder: Path, texts: Sequence[str], count: int, styles: Container[str] = PLACES
+) -> list[Take]:
+    """`count` of the `texts` in these styles of the voice in `folder`, rendered into the cache."""
+    random = np.random.default_rng(0)
     clips = [
         Clip(voice, folder.name, str(text), "ja", emotion=style)
         for voice in sorted(folder.glob("*.htsvoice"))
-        if (style := category(re.split("[-_]", voice.stem)[-1])) in PLACES
+        if (style := category(re.split("[-_]", voice.stem)[-1])) in styles
         for text in random.choice(texts, count, replace=False)
     ]
     if not clips:

@@ -24,7 +24,8 @@ _TOKENS_A_SECOND = 14
 # Whisper writes text for any noise. It is taken as no speech only if both signs agree, since
 # grunts such as うん show either one, or if it has some doubt and writes a drone.
 _NO_SPEECH, _NO_CONFIDENCE, _DOUBT = 0.75, 0.15, 0.4
-_LONGEST_GRUNT = 1.5 * RATE  # ええ too can come out as a drone
+# ええ too can come out as a drone, and a man's うん can show both signs.
+_LONGEST_GRUNT, _NO_GRUNT = 1.5 * RATE, 0.9
 _STRAY_SPACE = re.compile(r"(?<=[^\0-\x7f])\s+(?=[^\0-\x7f])")
 _MOST_TOKENS = 440  # the decoder has 448 positions
 
@@ -104,9 +105,9 @@ class Whisper:
         ran_away = len(tokens) >= limit
         confidence = 0.0 if ran_away else math.exp(result.scores[0])  # a token, on average
         text = self._tokenizer.decode(tokens).replace("\ufffd", "").strip()
-        doubt = result.no_speech_prob
-        noise = doubt > _NO_SPEECH and confidence < _NO_CONFIDENCE
-        drone = doubt > _DOUBT and length > _LONGEST_GRUNT and droning(text)
+        doubt, short = result.no_speech_prob, length <= _LONGEST_GRUNT
+        noise = doubt > (_NO_GRUNT if short else _NO_SPEECH) and confidence < _NO_CONFIDENCE
+        drone = doubt > _DOUBT and not short and droning(text)
         return _Decoded(
             text if self._separator else _STRAY_SPACE.sub("", text),
             confidence,
