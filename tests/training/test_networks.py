@@ -54,6 +54,7 @@ def test_the_networks_learn_an_order_that_the_mean_has_lost(tmp_path):
         moments, (valence, arousal) = random.normal(0, 0.2, (6, 8)), random.choice([-0.5, 0.5], 2)
         moments[2:4, :2] += np.eye(2)[:: int(2 * valence)] * 2
         moments[:, 2] += arousal
+        moments = np.tile(moments, 4)  # training drops dimensions, since an embedding has many
         takes.append(Take(Clip(tmp_path, f"speaker {number % 8}"), "made up", (valence, arousal)))
         observed = np.zeros((3, 384), "f4"), moments.mean(0, dtype="f4"), moments.astype("f2")
         measurements.append(Measurement(*observed, 1.0, 1.0, "", False, True))
