@@ -1,4 +1,4 @@
-"""The speech embedding: the output of the Whisper encoder's early blocks."""
+"""A lighter speech embedding, from Whisper base, for the stored models that name it."""
 
 import numpy as np
 
