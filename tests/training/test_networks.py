@@ -59,12 +59,14 @@ def test_the_networks_learn_an_order_that_the_mean_has_lost(tmp_path):
         observed = np.zeros((3, 384), "f4"), moments.mean(0, dtype="f4"), moments.astype("f2")
         measurements.append(Measurement(*observed, 1.0, 1.0, "", False, True))
     data = Dataset(takes, measurements)
-    known, errors = data.speakers != "speaker 0", {}
-    for networks in (0, 2):
-        fitting = Fitting(networks=networks, network_share=0.9)
+    known, errors = data.speakers != "speaker 0", []
+    for networks, share in ((0, 0.9), (2, 0.9), (2, (0.9, 0))):
+        fitting = Fitting(networks=networks, network_share=share)
         design = Description(features=Features(embedder="any", combination={}), fitting=fitting)
         save_model(fit_model(data.subset(known), design), tmp_path / "model")
         found = predict(load_model(str(tmp_path / "model")), data.subset(~known)).estimates
-        errors[networks] = np.abs(found - data.targets[~known]).mean(0)
-    assert errors[0][0] > 0.4
-    assert max(*errors[2], errors[0][1]) < 0.2
+        errors.append(np.abs(found - data.targets[~known]).mean(0))
+    svrs, both, each = errors
+    assert svrs[0] > 0.4
+    assert max(*both, svrs[1]) < 0.2
+    np.testing.assert_allclose(each, [both[0], svrs[1]], atol=1e-4)
