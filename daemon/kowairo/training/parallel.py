@@ -1,6 +1,7 @@
 """Spreading work over the cores or a Dask cluster, with a progress bar."""
 
 import logging
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -24,6 +25,8 @@ def workers(jobs: int | None = None, dask: str | None = None) -> Iterator[None]:
     `dask` is a scheduler's address, or "local" to start a cluster on this machine.
     """
     if dask is None:
+        # joblib replaces a worker that grows, as one does on loading the next language's voice.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs")
         with joblib.parallel_config(n_jobs=jobs or -1):
             yield
         return
