@@ -14,7 +14,8 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import numpy as np
 from commands_trials import Session, lines, real, synthetic
-from sklearn.linear_model import LogisticRegression
+from scipy.optimize import minimize
+from scipy.special import expit, logsumexp, softmax
 
 from kowairo.audio.cutter import whole_utterance
 from kowairo.config import Settings
@@ -30,8 +31,27 @@ from kowairo.training.recognition.recordings import recordings, utterances
 from kowairo_plugins.whisper import scoring
 from kowairo_plugins.whisper.recognizer import Whisper
 
-ACCEPTED = {False: 0.02, True: 0.03}
+ACCEPTED = {False: 0.02, True: 0.025}
 """Of the other sentences, by use of a profile. Half of them are near misses, many by one sound."""
+
+_SHARED = ("confidence", "log_length", "score_lead", "phones_lead", "profile_lead")
+CHECKS = {
+    "other words": (
+        *(*_SHARED, "log_excess", "profile"),
+        *("distance", "phones", "phones_worst", "joint_worst"),
+    ),
+    "another ending": (
+        *(*_SHARED, "log_excess", "profile"),
+        *("other_ending", "phones_ending", "joint_ending"),
+    ),
+    "the transcript": _SHARED,
+}
+"""With a profile: what may have been said instead, and the signs that bear on that.
+
+Without one, separate checks find no more commands, and let more wrong words through.
+"""
+AGAINST = ("distance", "other_ending", "confidence")
+"""These can count only against a phrase, and the other signs only for it."""
 
 
 def rows(session: Session, lists: list[list[str]]):
@@ -63,14 +83,37 @@ def rows(session: Session, lists: list[list[str]]):
             }
 
 
+def regression(checks: dict, names: list[str], values: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """The likeliest rule under a normal prior: a row for each check, its bias first."""
+    centre, scale = values.mean(0), values.std(0) * [-1 if n in AGAINST else 1 for n in names]
+    inputs = np.column_stack([np.ones(len(values)), (values - centre) / scale])
+    bounds = [
+        bound
+        for signs in checks.values()
+        for bound in ((None, None), *((0, None if name in signs else 0) for name in names))
+    ]
+
+    def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        rule = flat.reshape(len(checks), -1)
+        risks, weights = -inputs @ rule.T, rule * (np.arange(rule.shape[1]) > 0)
+        odds = -logsumexp(risks, 1)
+        slopes = (softmax(risks, 1).T * (expit(odds) - right)) @ inputs + weights
+        surprise = np.logaddexp(0, np.where(right, -odds, odds)).sum()
+        return surprise + (weights**2).sum() / 2, slopes.ravel()
+
+    rule = minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds).x.reshape(len(checks), -1)
+    weights = rule[:, 1:] / scale
+    return np.column_stack([rule[:, 0] - weights @ centre, weights])
+
+
 def fit(trials: list[dict], profile: bool, floor: np.ndarray | None = None) -> np.ndarray:
     """Print a rule. Gives each candidate's odds. Those in `floor` are accepted anyway."""
     pairs = [(n, *pair) for n, trial in enumerate(trials) for pair in trial["candidates"]]
     owners, right = (np.array([pair[n] for pair in pairs]) for n in (0, 1))
-    names = [name for name in pairs[0][2] if profile or "profile" not in name]
+    names = [name for name in pairs[0][2] if profile or not name.startswith(("profile", "joint"))]
     values = np.array([[signs[name] for name in names] for *_, signs in pairs]).clip(-400)
-    scale = values.std(0)
-    weights = LogisticRegression(max_iter=2000).fit(values / scale, right).coef_[0] / scale
+    checks = CHECKS if profile else {"anything else": names}
+    rule = regression(checks, names, values, right)
 
     def shares(accepted: np.ndarray) -> tuple[float, float]:
         """Of the commands that are found, and of the others that are taken for one."""
@@ -81,10 +124,13 @@ def fit(trials: list[dict], profile: bool, floor: np.ndarray | None = None) -> n
             np.mean([n in taken or t["exact"] is False for n, t in own if not t["listed"]]),
         )
 
-    sums, floor = values @ weights, np.zeros(len(pairs), bool) if floor is None else floor
+    sums = -logsumexp(-rule[:, 0] - values @ rule[:, 1:].T, 1)
+    floor = np.zeros(len(pairs), bool) if floor is None else floor
     allowed = max(ACCEPTED[profile], shares(floor)[1])
     bias = next(-x for x in np.sort(sums) if shares(floor | (sums > x))[1] <= allowed)
-    print(f"{bias:.3f},", *(f"{k}={v:.3g}," for k, v in zip(names, weights, strict=True)))
+    for title, (own, *weights) in zip(checks, rule, strict=True):
+        listed = ", ".join(f"{k}={v:.3g}" for k, v in zip(names, weights, strict=True) if v)
+        print(f"({own + bias:.3f}, Signs({listed})),  # {title}")
     print("right {:.1%}, false accepts {:.1%}".format(*shares(floor | (sums > -bias))))
     return sums + bias
 

@@ -45,14 +45,14 @@ def lines(split: str) -> list[dict[str, str]]:
 def synthetic(
     data: Path, split: str, voice: str, by_style: dict[str, Path] | None = None
 ) -> Session:
-    """Each line of the split's table in two of the voice's styles, in noise."""
+    """Each line of the split's table in two of the voice's styles (`dev`: four), in noise."""
     rows, noise, by_style = (
         lines(split),
         noises(data, "dev" if split == "dev" else "test"),
         by_style or styles(data, voice),
     )
     files, trials = list(by_style.values()), []
-    for shift in (0, 2):
+    for shift in (0, 2, 1, 3) if split == "dev" else (0, 2):
         for index, row in enumerate(rows):
             samples = read_audio(spoken(files[(index + shift) % len(files)], row["text"]))
             seed = len(voice) * 10_000 + len(trials)

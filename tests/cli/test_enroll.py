@@ -11,13 +11,16 @@ from kowairo.config import Settings
 from kowairo.errors import KowairoError
 from kowairo.hmm import profile
 from kowairo.interfaces import load_plugin
+from kowairo.pipeline.alignment import audible
 from kowairo.pipeline.enrolment import Enrolment
 from kowairo.pipeline.recognition import RecognitionStage
+from kowairo.pipeline.rivals import leads
 from kowairo.pipeline.script import SCRIPT
+from kowairo.pipeline.speaker import Speaker
 from kowairo.pipeline.takes import Rejected, inspect
 from kowairo.training.manifest import read_manifest
 from kowairo.training.recognition import recordings as manifests
-from support.acoustic import recordings, small_model, voiced
+from support.acoustic import recordings, small_model, spikes, voiced
 from support.speech import hush, kowairo
 
 
@@ -67,6 +70,16 @@ def test_results_name_the_speaker_and_the_category(ken, settings, recognizer, tm
         assert result.neutral is not None
     for text in ("止まらないで", "窓を開けないで", "今日は寒いですね"):
         assert stage.final(cut(voiced(text)).samples).phrase is None
+
+
+def test_a_profile_sides_with_the_phones_only_where_they_are_right(ken, settings):
+    spotter, reader = Speaker("ken", settings, []).spotter, load_plugin("readers", "ja")()
+    phrase, rival = (audible(reader.phones(text)) for text in ("窓を開けて", "窓を閉めて"))
+    found = [
+        leads(phrase, rival, spikes(rival), spotter.examine(cut(voiced(said)).samples))
+        for said in ("窓を開けて", "窓を閉めて")
+    ]
+    assert found[0]["joint_worst"] > found[0]["phones_worst"] > found[1]["joint_worst"]
 
 
 def test_a_word_loop_with_readings(ken, settings, tmp_path):

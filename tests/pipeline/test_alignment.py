@@ -12,6 +12,7 @@ from kowairo.pipeline.alignment import audible, likeliest, support
 from kowairo.pipeline.odds import Signs, odds
 from kowairo.pipeline.phrases import Phrases
 from kowairo.pipeline.sounds import Sounds
+from support.acoustic import spikes
 
 NAMES = ("pau", "a", "i", "k")
 JAPANESE = Sounds("ja")
@@ -28,11 +29,6 @@ def test_summing_all_phrases_at_once_equals_brute_force(seed, frames):
             sums[texts.index(spelled)] += chances[range(frames), path].prod()
     found = support(texts, dict(zip(NAMES, np.log(chances).T, strict=True)))
     assert np.exp(found) == pytest.approx(sums, rel=1e-3, abs=1e-12)
-
-
-def spikes(phones):
-    frames = np.array(["pau", *(name for phone in phones for name in (phone, "pau", "pau"))])
-    return {name: np.where(frames == name, 0.0, -12.0) for name in {*frames, *"aiueo"}}
 
 
 def test_a_long_utterance_does_not_underflow():
@@ -73,3 +69,18 @@ def test_a_profile_whose_search_went_astray_cannot_force_a_phrase():
     unlike = Signs(distance=0.6, score_lead=-25, phones=-40, phones_worst=-15, profile_lead=-120)
     for phones in (False, True):
         assert odds(replace(unlike, profile=math.inf), phones, profile=True) < 0
+
+
+def test_a_profile_that_fits_well_does_not_make_up_for_another_ending():
+    clear = Signs(0.1, confidence=0.7, log_length=3, profile=250, joint_worst=3, joint_ending=4)
+    assert odds(replace(clear, phones_ending=2), phones=True, profile=True) > 0
+    remark = replace(
+        clear,
+        other_ending=1,
+        score_lead=-6,
+        phones=-5,
+        phones_worst=-5,
+        phones_ending=-5,
+        joint_ending=-6,
+    )
+    assert odds(remark, phones=True, profile=True) < 0

@@ -1,5 +1,6 @@
 """Japanese text to the phones of the IPA and Julius models."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 from kowairo.errors import KowairoError
@@ -15,6 +16,21 @@ _MORAE = [
     *(first + second for first in "キシチニヒミリギジビピ" for second in "ャュョ"),
     *("シェ", "チェ", "ジェ", "ティ", "ディ", "ファ", "フィ", "フェ", "フォ", "ン", "ッ"),
 ]
+
+
+def renamed(phones: Iterable[str]) -> Pronunciation:
+    """The reader's phones, as the model names them."""
+    return tuple(_RENAMED.get(name, name) for name in phones)
+
+
+def with_pauses(pronunciation: Pronunciation) -> Pronunciation:
+    """With a pause that may be skipped wherever a speaker might take breath."""
+    phones: list[str] = []
+    for name in pronunciation:
+        if phones and phones[-1] in (*_VOWELS, "N") and name not in (PAUSE, phones[-1]):
+            phones.append(PAUSE)
+        phones.append(name)
+    return tuple(phones)
 
 
 class Lexicon:
@@ -34,16 +50,11 @@ class Lexicon:
         A long vowel is two short ones. The model has phones for long vowels, but a few minutes of
         speech hold too few to adapt them.
         """
-        return tuple(_RENAMED.get(name, name) for name in self._reader.phones(text.lstrip("ー")))
+        return renamed(self._reader.phones(text.lstrip("ー")))
 
     def sentence(self, text: str) -> Pronunciation:
-        """As `phones`, with a pause that may be skipped wherever a speaker might take breath."""
-        phones: list[str] = []
-        for name in self.phones(text):
-            if phones and phones[-1] in (*_VOWELS, "N") and name not in (PAUSE, phones[-1]):
-                phones.append(PAUSE)
-            phones.append(name)
-        return tuple(phones)
+        """As `phones`, `with_pauses`."""
+        return with_pauses(self.phones(text))
 
     @cached_property
     def morae(self) -> dict[str, Pronunciation]:

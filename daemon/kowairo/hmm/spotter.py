@@ -6,7 +6,7 @@ from functools import cached_property
 
 from kowairo.hmm import features, graph
 from kowairo.hmm.adaptation import Adapted
-from kowairo.hmm.lexicon import Lexicon
+from kowairo.hmm.lexicon import Lexicon, renamed, with_pauses
 from kowairo.hmm.listener import Hearing, Listener
 from kowairo.hmm.model import AcousticModel
 from kowairo.interfaces import Samples
@@ -58,6 +58,11 @@ class Evidence:
     def support(self, text: str) -> float:
         """The log likelihood of `text` less that of the free spelling: near zero if it was said."""
         return self.fit(graph.sentence(self._spotter.model, self._spotter.lexicon.sentence(text)))
+
+    def likelihood(self, phones: Sequence[str]) -> float:
+        """The log likelihood of the reader's `phones`, which need not make a word."""
+        sentence = graph.sentence(self._spotter.model, with_pauses(renamed(phones)))
+        return self._hearing.score(sentence)
 
     def fit(self, sentence: graph.Graph) -> float:
         """As `support`, for a text whose graph is at hand."""

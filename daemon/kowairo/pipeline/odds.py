@@ -1,12 +1,15 @@
 """Weighing the signs that a phrase was said although the transcript has something else.
 
-The weights are logistic regressions on the `dev` split of benchmarks/commands.py, and each bias
-sets how many of that split's other sentences are accepted. benchmarks/commands_odds.py fits the
-rules that have phone probabilities.
+A rule is one or more checks, each the log odds against one kind of mistake. Those risks add up,
+so that clear words cannot make up for a doubtful ending. The weights were fitted on the `dev`
+split of benchmarks/commands.py, and the biases set how many of that split's other sentences are
+accepted. benchmarks/commands_odds.py fits the rules that have phone probabilities.
 """
 
 import math
 from dataclasses import dataclass, fields
+
+import numpy as np
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,9 @@ class Signs:
     """The log likelihood of the phrase under the speaker's HMMs, less that of free kana."""
     profile_lead: float = 0
     """The same, less that of the transcript."""
+    joint_worst: float = 0
+    """As `phones_worst`, by the phones and the speaker's HMMs together."""
+    joint_ending: float = 0
 
 
 LONGEST_COMMAND = 26
@@ -52,19 +58,59 @@ _RANGES = {
     "phones_ending": (-6, 2),
     "profile": (-1e6, 250),  # more means that the search for free kana lost its way
     "profile_lead": (-120, 120),
+    "joint_worst": (-15, 3),
+    "joint_ending": (-8, 4),
 }
-# By whether there are phone probabilities and a profile: the bias, and the weights.
+# By whether there are phone probabilities and a profile: each check's bias and weights.
 _RULES = {
-    (False, False): (3.0, Signs(-5.1, -1.6, -3.0, 0, 0, 0.16)),
-    (False, True): (
-        -1.4,
-        Signs(-3.2, -0.6, -1.0, 1.1, 0, 0.2, profile=0.0137, profile_lead=0.0158),
-    ),
-    (True, False): (0.0, Signs(-0.76, -0.525, -0.95, 1.08, 1.41, 0.126, 0.1, 0.038, 0.275, 0.203)),
-    (True, True): (
-        1.17,
-        Signs(-1.91, -0.29, -0.81, 0.728, 1.97, 0.136, 0.074, -0.039, 0.226, 0.19, 0.0078, 0.0153),
-    ),
+    (False, False): [(3.0, Signs(-5.1, -1.6, -3.0, 0, 0, 0.16))],
+    (False, True): [
+        (-1.4, Signs(-3.2, -0.6, -1.0, 1.1, 0, 0.2, profile=0.0137, profile_lead=0.0158))
+    ],
+    (True, False): [
+        (0.0, Signs(-0.76, -0.525, -0.95, 1.08, 1.41, 0.126, 0.1, 0.038, 0.275, 0.203))
+    ],
+    (True, True): [
+        # other words
+        (
+            4.64,
+            Signs(
+                distance=-4.48,
+                log_length=0.259,
+                log_excess=1.46,
+                score_lead=0.0904,
+                phones=0.0362,
+                profile=0.0101,
+                profile_lead=0.00414,
+                joint_worst=0.354,
+            ),
+        ),
+        # another ending
+        (
+            6.56,
+            Signs(
+                other_ending=-3.57,
+                confidence=-4.01,
+                log_excess=1.44,
+                score_lead=0.0651,
+                phones_ending=0.168,
+                profile=0.00106,
+                profile_lead=0.011,
+                joint_ending=0.475,
+            ),
+        ),
+        # the transcript
+        (
+            -2.82,
+            Signs(
+                confidence=-1.64,
+                log_length=2.76,
+                score_lead=0.164,
+                phones_lead=0.217,
+                profile_lead=0.0324,
+            ),
+        ),
+    ],
 }
 
 
@@ -77,8 +123,12 @@ def bounded(signs: Signs) -> dict[str, float]:
 def odds(signs: Signs, phones: bool, profile: bool) -> float:
     """Above zero, the phrase is accepted."""
     values = bounded(signs)
+
+    def risk(bias: float, weights: Signs) -> float:
+        return -bias - sum(value * getattr(weights, name) for name, value in values.items())
+
     plain, own = (
-        bias + sum(value * getattr(weights, name) for name, value in values.items())
-        for bias, weights in (_RULES[phones, False], _RULES[phones, profile])
+        -float(np.logaddexp.reduce([risk(*check) for check in rule]))
+        for rule in (_RULES[phones, False], _RULES[phones, profile])
     )
     return max(plain - VISITOR_MARGIN * phones, own)

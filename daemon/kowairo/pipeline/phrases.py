@@ -4,15 +4,15 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from kowairo.interfaces import Entry, Samples, Transcript
-from kowairo.pipeline.alignment import audible, likeliest, one_change, other_endings, support
+from kowairo.pipeline.alignment import audible, support
 from kowairo.pipeline.odds import LONGEST_COMMAND, MOST_SCORE_LEAD, Signs, odds
+from kowairo.pipeline.rivals import leads
 from kowairo.pipeline.sounds import Sounds, letters
 
 if TYPE_CHECKING:
@@ -94,7 +94,7 @@ class Phrases:
             )
             if probabilities:
                 phrase, own = self._listed_phones(index), self._phones(heard.spoken)
-                signs = replace(signs, **_phone_signs(phrase, own, probabilities))
+                signs = replace(signs, **leads(phrase, own, probabilities, evidence))
             shortlist[entry] = signs
         return shortlist
 
@@ -127,19 +127,3 @@ def scored(shortlist: dict[Entry, Signs], transcript: Transcript) -> dict[Entry,
         entry: replace(signs, score_lead=max(scores[entry.text], scores[entry.spoken]) - own)
         for entry, signs in shortlist.items()
     }
-
-
-def _phone_signs(
-    phrase: list[str], transcript: list[str], probabilities: Mapping[str, Samples]
-) -> dict[str, float]:
-    """The lead of `phrase` over the best of each kind of rival."""
-    free = likeliest(probabilities)
-    rivals = {
-        "phones": [free],
-        "phones_lead": [transcript],
-        "phones_worst": [phrase, *one_change(phrase, free)],
-        "phones_ending": other_endings(phrase),
-    }
-    own, *fits = support([phrase, *chain(*rivals.values())], probabilities).tolist()
-    remaining = iter(fits)
-    return {name: own - max(islice(remaining, len(texts))) for name, texts in rivals.items()}
