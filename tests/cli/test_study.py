@@ -44,6 +44,19 @@ def test_a_trained_model_is_right_on_a_new_speaker(manifest, tmp_path, design):
     assert min(overall["ccc_valence"], overall["ccc_arousal"]) > 0.5
 
 
+def test_the_report_of_a_fixed_model_describes_it_and_owns_to_its_training_data(manifest, tmp_path):
+    few = ("--where", "speaker=dan", "--report", tmp_path / "r.html")
+    results = run("evaluate", manifest, *few)
+    shipped = load_model("default").description.fitting.calibration
+    assert tuple(map(tuple, results["setup"]["fitting"]["calibration"])) == shipped
+    assert "was trained on" not in (tmp_path / "r.html").read_text("utf-8")
+
+    run("train", manifest, "-o", tmp_path / "model", "--model", "paper")
+    results = run("evaluate", manifest, "--model", tmp_path / "model", *few)
+    assert results["trained_on"] == results["setup"]["corpora"]
+    assert "was trained on" in (tmp_path / "r.html").read_text("utf-8")
+
+
 def test_a_corpus_without_text_trains_without_a_reference(manifest, tmp_path):
     mute = rewritten(manifest, "mute.tsv", lambda line: line.replace("\ttext", "\tnote"))
     run("train", mute, "-o", tmp_path / "m", "--model", "paper", "--transcripts", "given")

@@ -39,6 +39,7 @@ def command(
         from kowairo.training.reports.evaluation import figures, tables
 
         corpus, axes, design = opened.corpus, opened.axes, opened.design
+        seen = []
         if folds:
             corpus = corpus.labelled(axes)
             check_size(len(corpus.takes), opened.kernels)
@@ -51,13 +52,15 @@ def command(
         else:
             if hold_out_sentences or axes != PLANE or opened.changes != type(opened.changes)():
                 raise KowairoError("these options change how a model is trained; add --folds")
-            for name in opened.model.description.data.keys() & {t.corpus for t in corpus.takes}:
+            design = opened.model.description
+            seen = sorted(design.data.keys() & {take.corpus for take in corpus.takes})
+            for name in seen:
                 log.warning("the model was trained on %r: test on rows that it never saw", name)
             rated = any(take.target for take in corpus.takes)
             data = opened.measure(corpus.labelled() if rated else corpus, design)
             predictions = evaluation.predict(opened.model, data)
 
-    results = evaluation.summarize(data, predictions, axes)
+    results = evaluation.summarize(data, predictions, axes) | {"trained_on": seen}
     if opened.recognized:
         results["recognition"] = evaluation.recognition_figures(data)
     results["setup"] = opened.setup(design, folds=folds, sentences_held_out=hold_out_sentences)

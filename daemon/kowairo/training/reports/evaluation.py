@@ -24,6 +24,9 @@ def tables(results: Mapping[str, Any]) -> list[Table]:
     ]
     low, high = results["scale"]
     note = f"On a scale of {low:g} to {high:g}. The 95% intervals come from resampling speakers."
+    if seen := results.get("trained_on"):
+        names = printable(", ".join(seen))
+        note += f" The model was trained on {names}: rows that it saw flatter it."
     found = [
         counts_table(results["counts"]),
         Table("Emotion", ("", "value", "from", "to"), overall, note),

@@ -40,7 +40,7 @@ def tables(results: Mapping[str, Any]) -> list[Table]:
     ]
     choices = [("all utterances", *(results["best"][group] for group in GROUPS))]
     choices += [
-        (f"nested, for {choice['utterances']}", *(choice[group] for group in GROUPS))
+        (f"nested: a block of {choice['utterances']}", *(choice[group] for group in GROUPS))
         for choice in results["nested_choices"]
     ]
     variations = [(name, *map(_rate, row.values())) for name, row in results["variations"].items()]
