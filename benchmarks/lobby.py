@@ -21,6 +21,7 @@ from kowairo.interfaces import RATE, Samples, load_plugin
 
 SETTLING_S = 40
 GAP_S = 3
+STRETCHES = 4  # of the babble: the share that ends in time varies by several points among them
 
 
 def babble(clips: list[Samples], voices: int, length: int, room: Samples) -> Samples:
@@ -63,9 +64,10 @@ def main(corpora: Path) -> None:
     expected = ends(quiet, edges)
     for voices in (1, 2, 4, 8):
         noise = babble(others, voices, (3600 + SETTLING_S) * RATE, room)
-        error = ends(quiet + noise[: len(quiet)], edges) - expected
+        stretches = noise[: STRETCHES * len(quiet)].reshape(STRETCHES, -1)
+        error = np.array([ends(quiet + stretch, edges) for stretch in stretches]) - expected
         print(
-            f"{voices} voices: of {len(talker)} utterances {np.mean(~np.isnan(error)):.1%} found, "
+            f"{voices} voices: of {error.size} utterances {np.mean(~np.isnan(error)):.1%} found, "
             f"{np.mean(np.abs(error) <= 0.3):.1%} end within 300 ms; an hour of the babble alone "
             f"gives {finals(noise + hush(len(noise) / RATE))} finals",
             flush=True,
