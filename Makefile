@@ -20,7 +20,7 @@ lint: .venv/.dev
 bench: .venv/.dev
 	@test -n "$(CORPORA)" || { echo "name the data: make bench CORPORA=FOLDER"; exit 2; }
 	$(BIN)/pip $(PIP) --group bench
-	$(BIN)/python benchmarks/speed.py $(CORPORA)
+	$(BIN)/python -m benchmarks.speed $(CORPORA)
 
 lock:
 	uv pip compile --quiet --universal --python-version 3.10 --no-header --no-annotate \

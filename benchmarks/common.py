@@ -18,7 +18,7 @@ import numpy as np
 import psutil
 
 from kowairo.audio.conversion import read_audio
-from kowairo.audio.cutter import whole_utterance
+from kowairo.audio.utterances import whole_utterance
 from kowairo.client import Subscriber
 from kowairo.config import Settings
 from kowairo.interfaces import RATE, Samples, load_plugin

@@ -5,21 +5,21 @@ import numpy as np
 import pytest
 from safetensors.numpy import load_file
 
-from kowairo.audio.cutter import whole_utterance
+from kowairo.audio.utterances import whole_utterance
 from kowairo.audio.wav import write_wav
+from kowairo.commands.near_misses import leads
+from kowairo.commands.phone_scores import audible
 from kowairo.config import Settings
 from kowairo.errors import KowairoError
-from kowairo.hmm import profile
 from kowairo.interfaces import load_plugin
-from kowairo.pipeline.alignment import audible
-from kowairo.pipeline.enrolment import Enrolment
 from kowairo.pipeline.recognition import RecognitionStage
-from kowairo.pipeline.rivals import leads
-from kowairo.pipeline.script import SCRIPT
-from kowairo.pipeline.speaker import Speaker
-from kowairo.pipeline.takes import Rejected, inspect
-from kowairo.training.manifest import read_manifest
-from kowairo.training.recognition import recordings as manifests
+from kowairo.speakers import profiles
+from kowairo.speakers.enrolled import EnrolledSpeaker
+from kowairo.speakers.enrolment import Enrolment
+from kowairo.speakers.prompts import SCRIPT
+from kowairo.speakers.recordings import Rejected, inspect
+from kowairo.training.corpora.manifest import read_manifest
+from kowairo.training.speakers import recordings as manifests
 from support.acoustic import recordings, small_model, spikes, voiced
 from support.speech import hush, kowairo
 
@@ -73,7 +73,7 @@ def test_results_name_the_speaker_and_the_category(ken, settings, recognizer, tm
 
 
 def test_a_profile_sides_with_the_phones_only_where_they_are_right(ken, settings):
-    spotter, reader = Speaker("ken", settings, []).spotter, load_plugin("readers", "ja")()
+    spotter, reader = EnrolledSpeaker("ken", settings, []).spotter, load_plugin("readers", "ja")()
     phrase, rival = (audible(reader.phones(text)) for text in ("窓を開けて", "窓を閉めて"))
     found = [
         leads(phrase, rival, spikes(rival), spotter.examine(cut(voiced(said)).samples))
@@ -93,12 +93,12 @@ def test_a_word_loop_with_readings(ken, settings, tmp_path):
 
 
 def test_a_sitting_rejects_bad_takes_and_resumes(tmp_path):
-    def sit(*takes):
+    def prompt_speaker(*takes):
         write_wav(file := tmp_path / "in.wav", np.concatenate([np.r_[hush(1), t] for t in takes]))
         return kowairo("enroll", "eri", "--input", file, "--sentences", 5, "--replace", "--json")
 
     good = [voiced(prompt.text) for prompt in SCRIPT[:5]]
-    first = sit(good[0], 20 * good[1], good[4], good[1], hush(16), good[2])
+    first = prompt_speaker(good[0], 20 * good[1], good[4], good[1], hush(16), good[2])
     reasons = [step["reason"] for step in lines(first) if step["type"] == "rejected"]
     assert [reason.split(";")[0] for reason in reasons] == [
         "it is clipped",
@@ -106,15 +106,15 @@ def test_a_sitting_rejects_bad_takes_and_resumes(tmp_path):
         "it is silent",
     ]
     assert (first.returncode, first.stderr.count("\n")) == (1, 1)
-    assert not profile.location("eri").exists()
+    assert not profiles.location("eri").exists()
     # What waits on disk has a row for each Gaussian, however long the speech was.
-    draft = load_file(profile.location("eri", profile.DRAFT))
+    draft = load_file(profiles.location("eri", profiles.DRAFT))
     assert {array.shape[1:3] for array in draft.values()} == {draft["quiet.counts"].shape[1:]}
 
-    second = lines(sit(good[3], good[4]))
+    second = lines(prompt_speaker(good[3], good[4]))
     assert (second[0]["number"], second[0]["text"]) == (4, SCRIPT[3].text)
     assert (second[-1]["type"], second[-1]["takes"]) == ("enrolled", 5)
-    assert [path.name for path in profile.folder().glob("*eri*")] == ["eri.profile"]
+    assert [path.name for path in profiles.folder().glob("*eri*")] == ["eri.profile"]
 
 
 def test_a_silent_recording_is_rejected(settings):
@@ -129,16 +129,16 @@ def test_a_profile_that_does_worse_is_not_saved(settings):
         enrolment.recordings[index] = replace(one, take=wrong)
     with pytest.raises(KowairoError, match="not saved"):
         enrolment.finish()
-    assert not profile.location("mix").exists()
+    assert not profiles.location("mix").exists()
 
 
 def test_profiles_are_extended_listed_and_deleted(settings):
     assert sitting("山田", settings).finish().takes == 8
     with pytest.raises(KowairoError, match="--extend or --replace"):
         Enrolment("山田", settings)
-    before = profile.load(profile.location("山田")).adapted.statistics["angry"].counts.sum()
+    before = profiles.load(profiles.location("山田")).adapted.statistics["angry"].counts.sum()
     assert sitting("山田", settings, extend=True).finish().takes == 16
-    after = profile.load(profile.location("山田")).adapted.statistics["angry"].counts.sum()
+    after = profiles.load(profiles.location("山田")).adapted.statistics["angry"].counts.sum()
     assert after == pytest.approx(2 * before, rel=0.01)
     assert "山田  16 takes" in kowairo("profiles").stdout
     kowairo("profiles", "delete", "山田", check=True)

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kowairo.emotion.labels import LABELS, label
-from kowairo.training.categories import PLACES
+from kowairo.training.corpora.categories import PLACES
 
 
 @pytest.mark.parametrize("name", ["neutral", "happy", "angry", "sad"])

@@ -10,10 +10,10 @@ from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
 
 from kowairo.config import Settings
+from kowairo.emotion.analysis import EmotionStage
 from kowairo.emotion.storage import LARGEST, SHIPPED, load_model, locate, save_model
 from kowairo.errors import KowairoError
-from kowairo.pipeline.emotion import EmotionStage
-from kowairo.training.shipped import DESIGNS
+from kowairo.training.emotion.shipped import DESIGNS
 from support.speech import say
 
 

@@ -3,7 +3,7 @@ import pytest
 from faster_whisper.feature_extractor import FeatureExtractor
 from tokenizers import Tokenizer
 
-from kowairo.audio.cutter import whole_utterance
+from kowairo.audio.utterances import whole_utterance
 from kowairo.config import Settings
 from kowairo.errors import KowairoError
 from kowairo.models import store

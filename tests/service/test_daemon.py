@@ -13,7 +13,7 @@ import soxr
 
 from kowairo.audio.conversion import read_audio
 from kowairo.audio.wav import write_wav
-from kowairo.training.manifest import read_manifest
+from kowairo.training.corpora.manifest import read_manifest
 from support.daemon import THIRD_PARTY, Daemon, outcomes
 from support.speech import hush, kowairo, say, talk
 

@@ -12,7 +12,7 @@ from kowairo.hmm.lexicon import Lexicon
 from kowairo.hmm.model import AcousticModel, Phone, Scorer
 from kowairo.hmm.viterbi import align
 from kowairo.interfaces import RATE, load_plugin
-from kowairo.pipeline.script import SCRIPT
+from kowairo.speakers.prompts import SCRIPT
 from support.speech import hush
 
 STRETCH = {"model": 1.0, "neutral": 1.22, "angry": 1.1}

@@ -120,7 +120,7 @@ class Daemon(Events):
     def worker(self, role):
         """The worker that has Numba's compiler loaded is the prosody worker."""
         for child in psutil.Process(self.process.pid).children():
-            if "kowairo.service.child" in child.cmdline()[-1]:
+            if "kowairo.service.workers.child" in child.cmdline()[-1]:
                 prosody = any("llvmlite" in region.path for region in child.memory_maps())
                 if prosody == (role == "prosody"):
                     return child

@@ -5,7 +5,7 @@ import json
 import subprocess
 
 from kowairo import events
-from kowairo.service.numbering import Numbering
+from kowairo.service.transport.numbering import Numbering
 from support.speech import KOWAIRO
 
 

@@ -2,9 +2,9 @@ import pytest
 
 from kowairo.config import Settings
 from kowairo.emotion.features import Features
-from kowairo.training.corpus import Selection, open_corpora
-from kowairo.training.dataset import measure
-from kowairo.training.measurement import Job
+from kowairo.training.corpora.corpus import Selection, open_corpora
+from kowairo.training.emotion.dataset import measure
+from kowairo.training.emotion.measurement import Measurer
 from support.corpus import write_corpus
 
 
@@ -12,4 +12,6 @@ from support.corpus import write_corpus
 def paced(tmp_path_factory):
     """The corpus of support.corpus, with the paper's features."""
     manifest = write_corpus(tmp_path_factory.mktemp("paced"))
-    return measure(open_corpora([manifest], Settings(), Selection()), Job(Features(), Settings()))
+    return measure(
+        open_corpora([manifest], Settings(), Selection()), Measurer(Features(), Settings())
+    )

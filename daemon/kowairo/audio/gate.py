@@ -3,8 +3,8 @@
 import math
 from collections import deque
 
+from kowairo.audio.background import Background
 from kowairo.audio.levels import level_db
-from kowairo.audio.room import Room
 from kowairo.audio.segmenter import Activity
 from kowairo.config import Settings
 from kowairo.interfaces import Samples
@@ -25,7 +25,7 @@ class Gate:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.room = Room()
+        self.room = Background()
         self.ignored = 0
         """Frames of speech that were too faint."""
         self._recent: deque[float] = deque(maxlen=_SUSTAINED)

@@ -39,12 +39,12 @@ def command(
     from kowairo.errors import KowairoError, needs_extra
     from kowairo.hmm.htk import load_model
     from kowairo.models.store import with_models
-    from kowairo.training.manifest import Clip, read_manifest
-    from kowairo.training.recognition.experiment import run_speaker
+    from kowairo.training.corpora.manifest import Clip, read_manifest
+    from kowairo.training.speakers.adaptation import run_speaker
 
     with needs_extra("plot"):
-        from kowairo.training.recognition.report import figures, tables, word_errors
-        from kowairo.training.reports.document import as_text, write_report
+        from kowairo.training.evaluation.document import as_text, write_report
+        from kowairo.training.speakers.adaptation_report import figures, tables, word_errors
 
     settings = load_settings(config, flags)
     by_speaker: dict[str, list[Clip]] = {}

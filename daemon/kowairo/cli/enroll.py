@@ -39,11 +39,11 @@ def command(
     from kowairo.cli.profiles import described
     from kowairo.config import load_settings
     from kowairo.models.store import with_models
-    from kowairo.pipeline.enrolment import Enrolment
-    from kowairo.pipeline.sitting import sit
-    from kowairo.service.listener import open_source
-    from kowairo.training.manifest import read_manifest
-    from kowairo.training.recognition.recordings import own_clips, recordings, utterances
+    from kowairo.service.input.listener import open_source
+    from kowairo.speakers.enrolment import Enrolment
+    from kowairo.speakers.prompting import prompt_speaker
+    from kowairo.training.corpora.manifest import read_manifest
+    from kowairo.training.speakers.recordings import own_clips, recordings, utterances
 
     if extend and replace:
         raise click.UsageError("give --extend or --replace, not both")
@@ -55,7 +55,9 @@ def command(
     if not manifest:
         blocks: Any = open_source(settings).blocks()
         with closing(blocks):
-            for step in sit(enrolment, converted(blocks, settings.channel), settings, sentences):
+            for step in prompt_speaker(
+                enrolment, converted(blocks, settings.channel), settings, sentences
+            ):
                 _show(step, as_json)
     _show({"type": "enrolled", **described(name, enrolment.finish())}, as_json)
 

@@ -30,33 +30,37 @@ def command(
     With recognised transcripts, it gives the word and character error too.
     """
     with study.opened(flags, [table, *study.report_files(report)]) as opened:
-        from kowairo.training import evaluation
-        from kowairo.training.corpus import PLANE
-        from kowairo.training.export import export
-        from kowairo.training.fitting import check_size, feasible
-        from kowairo.training.folds import fold_names, splits
-        from kowairo.training.reports import document
-        from kowairo.training.reports.evaluation import figures, tables
+        from kowairo.training.corpora.corpus import PLANE
+        from kowairo.training.emotion.fitting import check_size, feasible
+        from kowairo.training.evaluation import document
+        from kowairo.training.evaluation import predictions as evaluation
+        from kowairo.training.evaluation.export import export
+        from kowairo.training.evaluation.folds import fold_names, splits
+        from kowairo.training.evaluation.report import figures, tables
 
         corpus, axes, design = opened.corpus, opened.axes, opened.design
         seen = []
         if folds:
             corpus = corpus.labelled(axes)
-            check_size(len(corpus.takes), opened.kernels)
-            fold_names(corpus.takes, folds)
+            check_size(len(corpus.examples), opened.kernels)
+            fold_names(corpus.examples, folds)
             data = opened.measure(corpus, design)
             design = feasible(design, data)
             texts = data.column("text") if hold_out_sentences else None
-            parts = splits(fold_names(data.takes, folds), texts)
+            parts = splits(fold_names(data.examples, folds), texts)
             predictions = evaluation.cross_validate(data, design, parts)
         else:
-            if hold_out_sentences or axes != PLANE or opened.changes != type(opened.changes)():
+            if (
+                hold_out_sentences
+                or axes != PLANE
+                or opened.design_options != type(opened.design_options)()
+            ):
                 raise KowairoError("these options change how a model is trained; add --folds")
             design = opened.model.description
-            seen = sorted(design.data.keys() & {take.corpus for take in corpus.takes})
+            seen = sorted(design.data.keys() & {example.corpus for example in corpus.examples})
             for name in seen:
                 log.warning("the model was trained on %r: test on rows that it never saw", name)
-            rated = any(take.target for take in corpus.takes)
+            rated = any(example.target for example in corpus.examples)
             data = opened.measure(corpus.labelled() if rated else corpus, design)
             predictions = evaluation.predict(opened.model, data)
 

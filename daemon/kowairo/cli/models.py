@@ -53,7 +53,7 @@ def pull(names: tuple[str, ...], source: Path | None) -> None:
 def prepare(source: Path | None, config: str | None, **flags: Any) -> None:
     """Install what these settings need, and compile the kernels."""
     from kowairo.models.store import with_models
-    from kowairo.service.roles import Prosody, Recognizer
+    from kowairo.service.workers.roles import Prosody, Recognizer
 
     settings = load_settings(config, flags)
     with_models(lambda: Recognizer(settings, 1), settings, source)

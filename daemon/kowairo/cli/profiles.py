@@ -10,7 +10,7 @@ from kowairo.errors import KowairoError
 from kowairo.text import printable
 
 if TYPE_CHECKING:
-    from kowairo.hmm.profile import Summary
+    from kowairo.speakers.profiles import Summary
 
 
 @click.group("profiles", invoke_without_command=True)
@@ -26,19 +26,19 @@ def command(context: click.Context, as_json: bool) -> None:
 @options.as_json
 def list_profiles(as_json: bool) -> None:
     """Show every profile, and every enrolment that is not finished."""
-    from kowairo.hmm import profile
+    from kowairo.speakers import profiles
 
-    suffixes = profile.FINISHED, profile.DRAFT
-    files = sorted(file for suffix in suffixes for file in profile.folder().glob(f"*{suffix}"))
+    suffixes = profiles.FINISHED, profiles.DRAFT
+    files = sorted(file for suffix in suffixes for file in profiles.folder().glob(f"*{suffix}"))
     if not files:
         click.echo("No profiles yet; make one with: kowairo enroll NAME", err=True)
     for file in files:
         try:
-            row = described(file.stem, profile.load(file).summary)
+            row = described(file.stem, profiles.load(file).summary)
         except KowairoError as error:
             click.echo(printable(str(error)), err=True)
             continue
-        row["finished"] = file.suffix == profile.FINISHED
+        row["finished"] = file.suffix == profiles.FINISHED
         click.echo(json.dumps(row, ensure_ascii=False) if as_json else printable(_line(row)))
 
 
@@ -46,9 +46,9 @@ def list_profiles(as_json: bool) -> None:
 @click.argument("name")
 def delete(name: str) -> None:
     """Delete all that is stored about a speaker."""
-    from kowairo.hmm import profile
+    from kowairo.speakers import profiles
 
-    files = [profile.location(name, suffix) for suffix in (profile.FINISHED, profile.DRAFT)]
+    files = [profiles.location(name, suffix) for suffix in (profiles.FINISHED, profiles.DRAFT)]
     try:
         if not any(file.exists() for file in files):
             raise KowairoError(f"there is no profile called {name!r}; see kowairo profiles")

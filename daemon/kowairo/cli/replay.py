@@ -20,7 +20,7 @@ def command(file: Path, speed: float, loop: bool, config: str | None, **flags: A
     """Publish what `tail --json` recorded, at its own pace."""
     import asyncio
 
-    from kowairo.service.replay import replay
+    from kowairo.service.transport.replay import replay
 
     with contextlib.suppress(KeyboardInterrupt):
         asyncio.run(replay(file, load_settings(config, flags), speed, loop))

@@ -25,16 +25,16 @@ def command(
     with study.opened(flags, study.report_files(report)) as opened:
         from msgspec import structs
 
-        from kowairo.training.findings import findings
-        from kowairo.training.fitting import check_size
-        from kowairo.training.folds import fold_names
-        from kowairo.training.reports import document
-        from kowairo.training.reports.search import figures, tables
-        from kowairo.training.search import search
+        from kowairo.training.emotion.findings import findings
+        from kowairo.training.emotion.fitting import check_size
+        from kowairo.training.emotion.search import search
+        from kowairo.training.emotion.search_report import figures, tables
+        from kowairo.training.evaluation import document
+        from kowairo.training.evaluation.folds import fold_names
 
         corpus = opened.corpus.labelled(opened.axes)
-        check_size(len(corpus.takes), opened.kernels)
-        fold_names(corpus.takes, folds)
+        check_size(len(corpus.examples), opened.kernels)
+        fold_names(corpus.examples, folds)
         features = structs.replace(opened.design.features, embedder=None, combination={})
         design = structs.replace(opened.design, features=features)
         data = opened.measure(corpus, design)
@@ -42,7 +42,7 @@ def command(
         if not len(data):
             raise KowairoError("no utterance has a reference; check the text and the language")
         texts = data.column("text") if hold_out_sentences else None
-        outcome = search(data, design.fitting, fold_names(data.takes, folds), texts, nested)
+        outcome = search(data, design.fitting, fold_names(data.examples, folds), texts, nested)
 
     results = findings(data, outcome, opened.axes)
     results["setup"] = opened.setup(design, folds=folds, sentences_held_out=hold_out_sentences)

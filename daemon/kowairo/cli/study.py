@@ -16,10 +16,9 @@ from kowairo.errors import KowairoError, needs_extra
 
 if TYPE_CHECKING:
     from kowairo.emotion.model import Description, Model
-    from kowairo.training.corpus import Corpus
-    from kowairo.training.dataset import Dataset
-    from kowairo.training.design import Changes
-    from kowairo.training.reports.document import Table
+    from kowairo.training.corpora.corpus import Corpus
+    from kowairo.training.emotion.dataset import Dataset
+    from kowairo.training.evaluation.document import Table
 
 corpus = options.together(
     click.argument("corpora", nargs=-1, required=True, type=Path, metavar="CORPUS..."),
@@ -60,7 +59,7 @@ _RECOGNITION = ("recognizer", "whisper_model", "vosk_model", "words", "phrases",
 class Study:
     settings: Settings
     model: "Model"
-    changes: "Changes"
+    design_options: "DesignOptions"
     corpus: "Corpus"
     axes: Sequence[str]
     recognized: bool
@@ -70,23 +69,23 @@ class Study:
     @property
     def design(self) -> "Description":
         """The model's description, with the changes that the options ask for."""
-        languages = {take.clip.language for take in self.corpus.takes}
-        return self.changes.applied(self.model.description, languages)
+        languages = {example.clip.language for example in self.corpus.examples}
+        return self.design_options.applied(self.model.description, languages)
 
     def measure(self, corpus: "Corpus", design: "Description") -> "Dataset":
-        from kowairo.training.dataset import measure
-        from kowairo.training.measurement import Job
+        from kowairo.training.emotion.dataset import measure
+        from kowairo.training.emotion.measurement import Measurer
 
-        return measure(corpus, Job(design.features, self.settings, self.recognized))
+        return measure(corpus, Measurer(design.features, self.settings, self.recognized))
 
     def setup(self, design: "Description", **more: object) -> dict[str, Any]:
         """How the figures came about."""
         import msgspec
 
         return {
-            "corpora": sorted({take.corpus for take in self.corpus.takes}),
+            "corpora": sorted({example.corpus for example in self.corpus.examples}),
             "transcripts": self.settings.recognizer if self.recognized else "given",
-            "vad": any(take.vad for take in self.corpus.takes),
+            "vad": any(example.vad for example in self.corpus.examples),
             "model": self.settings.model,
             **more,
             **msgspec.to_builtins({"features": design.features, "fitting": design.fitting}),
@@ -101,8 +100,8 @@ def opened(flags: dict[str, Any], outputs: Sequence[Path | None]) -> Iterator[St
         import matplotlib  # noqa: F401
         import sklearn  # noqa: F401
     from kowairo.emotion.storage import load_model
-    from kowairo.training.corpus import Selection, open_corpora
-    from kowairo.training.design import Changes
+    from kowairo.training.corpora.corpus import Selection, open_corpora
+    from kowairo.training.emotion.design import DesignOptions
     from kowairo.training.parallel import workers
 
     paths = flags["corpora"]
@@ -111,14 +110,16 @@ def opened(flags: dict[str, Any], outputs: Sequence[Path | None]) -> Iterator[St
     settings = load_settings(flags["config"], named)
     selection = Selection.parse(flags["where"], flags.get("targets"), flags["scale"], flags["vad"])
     corpus = open_corpora(paths, settings, selection)
-    changes = Changes(**{item.name: flags.get(item.name) for item in fields(Changes)})
-    given = any(take.clip.text and take.target for take in corpus.takes)
+    design_options = DesignOptions(
+        **{item.name: flags.get(item.name) for item in fields(DesignOptions)}
+    )
+    given = any(example.clip.text and example.target for example in corpus.examples)
     usual = "given" if given and not any(map(flags.get, _RECOGNITION)) else "recognized"
     recognized = (flags["transcripts"] or usual) == "recognized"
     kernels = 1 if flags["dask"] else flags["jobs"] or joblib.cpu_count()
     model = load_model(settings.model)
     with workers(flags["jobs"], flags["dask"]):
-        yield Study(settings, model, changes, corpus, selection.axes, recognized, kernels)
+        yield Study(settings, model, design_options, corpus, selection.axes, recognized, kernels)
 
 
 def report_files(report: Path | None) -> list[Path]:
@@ -139,6 +140,6 @@ def check_outputs(outputs: Sequence[Path | None], corpora: Sequence[Path]) -> No
 
 
 def show(results: dict[str, Any], tables: "Sequence[Table]", as_json: bool) -> None:
-    from kowairo.training.reports.document import as_text
+    from kowairo.training.evaluation.document import as_text
 
     click.echo(json.dumps(results) if as_json else as_text(tables))

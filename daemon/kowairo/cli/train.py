@@ -33,11 +33,11 @@ def command(output: Path, augment: int, shipped: str | None, **flags: Any) -> No
     """
     with needs_extra("train"):
         from kowairo.emotion.storage import save_model
-        from kowairo.training.augmentation import copies
-        from kowairo.training.fitting import check_size, feasible, fit_model
+        from kowairo.training.corpora.augmentation import copies
+        from kowairo.training.emotion.fitting import check_size, feasible, fit_model
+        from kowairo.training.emotion.shipped import rebuild
+        from kowairo.training.evaluation.document import counts_table
         from kowairo.training.parallel import workers
-        from kowairo.training.reports.document import counts_table
-        from kowairo.training.shipped import rebuild
 
     if shipped:
         allowed = ("corpora", "jobs", "dask", "as_json")
@@ -50,8 +50,8 @@ def command(output: Path, augment: int, shipped: str | None, **flags: Any) -> No
     else:
         with study.opened(flags, [output]) as opened:
             corpus = opened.corpus.labelled()
-            check_size(len(corpus.takes) * (1 + augment))
-            corpus = replace(corpus, takes=corpus.takes + copies(corpus.takes, augment))
+            check_size(len(corpus.examples) * (1 + augment))
+            corpus = replace(corpus, examples=corpus.examples + copies(corpus.examples, augment))
             data = opened.measure(corpus, opened.design)
             model = fit_model(data, feasible(opened.design, data), opened.model.speech)
     save_model(model, output)

@@ -9,8 +9,8 @@ from matplotlib.patches import Circle
 
 from kowairo.display.figures import REFERENCE, RESULT, SPOKEN
 from kowairo.emotion import labels
+from kowairo.emotion.analysis import Explanation
 from kowairo.interfaces import RATE, Samples
-from kowairo.pipeline.emotion import Explanation
 from kowairo.prosody.contours import GROUPS
 from kowairo.prosody.spectrum import SHIFT
 from kowairo.text import printable

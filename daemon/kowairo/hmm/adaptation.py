@@ -18,7 +18,7 @@ THREADS = 2  # the kernels release the interpreter's lock, but more would wait o
 
 
 @dataclass(frozen=True)
-class Take:
+class Reading:
     """One utterance of known text."""
 
     features: Floats
@@ -44,7 +44,7 @@ class Adapted:
 
 def adapt(
     model: AcousticModel,
-    takes: Sequence[Take],
+    takes: Sequence[Reading],
     earlier: Adapted | None = None,
     *,
     start: Floats | None = None,
@@ -92,11 +92,11 @@ def adapt(
 
 
 def _aligned(
-    model: AcousticModel, means: Floats, takes: Sequence[Take]
+    model: AcousticModel, means: Floats, takes: Sequence[Reading]
 ) -> tuple[list[Integers], list[Statistics]]:
     scorer = Scorer(model, means[None])
 
-    def one(take: Take) -> tuple[Integers, Statistics]:
+    def one(take: Reading) -> tuple[Integers, Statistics]:
         states = align(take.sentence, scorer(take.features)[0])
         return states, accumulate(model, means, take.features, states)
 
@@ -105,7 +105,9 @@ def _aligned(
     return [states for states, _ in found], [seen for _, seen in found]
 
 
-def _categories(takes: Sequence[Take], descriptions: list[Floats], earlier: Adapted) -> list[str]:
+def _categories(
+    takes: Sequence[Reading], descriptions: list[Floats], earlier: Adapted
+) -> list[str]:
     names, known = [take.category for take in takes], earlier.statistics.keys()
     if not any(names):
         found = cluster(descriptions)

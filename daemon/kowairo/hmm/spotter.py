@@ -7,7 +7,7 @@ from functools import cached_property
 from kowairo.hmm import features, graph
 from kowairo.hmm.adaptation import Adapted
 from kowairo.hmm.lexicon import Lexicon, renamed, with_pauses
-from kowairo.hmm.listener import Hearing, Listener
+from kowairo.hmm.likelihoods import Hearing, SpeakerModels
 from kowairo.hmm.model import AcousticModel
 from kowairo.interfaces import Samples
 
@@ -27,12 +27,12 @@ class Spotter:
         phrases: Sequence[str] = (),
     ) -> None:
         self.model, self.lexicon = model, lexicon
-        self.listener = Listener(model, adapted)
+        self.models = SpeakerModels(model, adapted)
         self.morae = graph.word_loop(model, list(lexicon.morae.values()), _MORA_PENALTY)
         self.phrases = graph.phrase_list(model, list(map(lexicon.phones, phrases)))
 
     def examine(self, samples: Samples) -> "Evidence":
-        return Evidence(self, self.listener.hear(features.extract(samples)))
+        return Evidence(self, self.models.hear(features.extract(samples)))
 
 
 class Evidence:
@@ -55,7 +55,7 @@ class Evidence:
         path, _ = self._hearing.decode(self._spotter.phrases, _PHRASE_BEAM)
         return int(path.labels[0]) if len(path.labels) else None
 
-    def support(self, text: str) -> float:
+    def likelihood_ratio(self, text: str) -> float:
         """The log likelihood of `text` less that of the free spelling: near zero if it was said."""
         return self.fit(graph.sentence(self._spotter.model, self._spotter.lexicon.sentence(text)))
 
@@ -65,6 +65,6 @@ class Evidence:
         return self._hearing.score(sentence)
 
     def fit(self, sentence: graph.Graph) -> float:
-        """As `support`, for a text whose graph is at hand."""
+        """As `likelihood_ratio`, for a text whose graph is at hand."""
         score = self._hearing.score(sentence)
         return score - self.spelling[0] if score > -math.inf else score

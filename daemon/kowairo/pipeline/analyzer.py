@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kowairo.audio.conversion import converted, limited, stream_file
-from kowairo.audio.cutter import LONGEST_WHOLE_S, Cutter, Utterance, whole_utterance
+from kowairo.audio.utterances import LONGEST_WHOLE_S, Cutter, Utterance, whole_utterance
 from kowairo.config import load_settings
+from kowairo.emotion.analysis import EmotionStage
 from kowairo.errors import KowairoError
 from kowairo.interfaces import RATE, Block, Samples, load_plugin
 from kowairo.models.store import with_models
-from kowairo.pipeline.emotion import EmotionStage
 from kowairo.pipeline.recognition import RecognitionStage
 from kowairo.pipeline.results import Emotion, Recognition
 

@@ -3,37 +3,37 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from kowairo.commands.lists import read_list
+from kowairo.commands.matcher import PhraseMatcher
+from kowairo.commands.names import NameSpeller
 from kowairo.config import Settings
 from kowairo.interfaces import Guidable, RecognitionStream, Recognizer, Samples, load_plugin
-from kowairo.pipeline.lists import read_list
-from kowairo.pipeline.phrases import Phrases
+from kowairo.language.pronunciation import Pronouncer, letters
 from kowairo.pipeline.results import Recognition
-from kowairo.pipeline.sounds import Sounds, letters
-from kowairo.pipeline.terms import Terms
 
 if TYPE_CHECKING:
-    from kowairo.pipeline.speaker import Speaker
+    from kowairo.speakers.enrolled import EnrolledSpeaker
 
 
 class _Guidance:
     """All that depends on the speaker and the lists. It is replaced whole, never changed."""
 
-    def __init__(self, recognizer: Recognizer, sounds: Sounds, settings: Settings) -> None:
+    def __init__(self, recognizer: Recognizer, sounds: Pronouncer, settings: Settings) -> None:
         words = read_list(settings.words, settings.encoding, sounds, phrases=False)
-        self.terms = Terms(words, sounds)
+        self.terms = NameSpeller(words, sounds)
         phrases = [
             replace(entry, spoken=self.terms.respell(entry.text).spoken)
             if entry.spoken == entry.text
             else entry
             for entry in read_list(settings.phrases, settings.encoding, sounds, phrases=True)
         ]
-        self.phrases = Phrases(phrases, sounds)
+        self.phrases = PhraseMatcher(phrases, sounds)
         self.notices: list[str] = []
-        self.speaker: Speaker | None = None
+        self.speaker: EnrolledSpeaker | None = None
         if settings.speaker:
-            from kowairo.pipeline import speaker  # it brings Numba, which others can do without
+            from kowairo.speakers import enrolled as speaker
 
-            self.speaker = speaker.Speaker(settings.speaker, settings, phrases)
+            self.speaker = speaker.EnrolledSpeaker(settings.speaker, settings, phrases)
             self.notices += self.speaker.notices
         self.recognizer = recognizer
         if isinstance(recognizer, Guidable):
@@ -53,7 +53,7 @@ class RecognitionStage:
         self._recognizer: Recognizer = load_plugin("recognizers", settings.recognizer)(
             settings, lanes
         )
-        self._sounds = Sounds(settings.language)
+        self._sounds = Pronouncer(settings.language)
         self._live: dict[int, tuple[_Guidance, RecognitionStream, int]] = {}
         self.incremental = self._recognizer.incremental
         self.configure(settings)

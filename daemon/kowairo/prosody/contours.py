@@ -47,13 +47,13 @@ def _frame_measures(samples: Samples, frames: Samples, correlations: Samples, ou
     # IS09 counts crossings of 16-bit samples, and a sample that rests on zero is one.
     all_signs = np.sign(np.trunc(samples * np.float32(32768)))
     for index in range(len(frames)):
-        signs, frame, correlation = all_signs[index * SHIFT :], frames[index], correlations[index]
+        cues, frame, correlation = all_signs[index * SHIFT :], frames[index], correlations[index]
         energy = np.float32(0)
         for n in range(WINDOW):
             energy += frame[n] * frame[n]
         crossings = 0
         for n in range(1, WINDOW - 1):
-            before, here, after = signs[n - 1], signs[n], signs[n + 1]
+            before, here, after = cues[n - 1], cues[n], cues[n + 1]
             crossings += (before * here < 0) | ((here == 0) & (before * after <= 0))
         peak = np.float32(0)
         for lag in range(RATE // HIGHEST_HZ, len(correlation) // 2):

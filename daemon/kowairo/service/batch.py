@@ -7,16 +7,16 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from kowairo.audio.conversion import read_audio, stream_file
-from kowairo.audio.cutter import LONGEST_WHOLE_S, Began, Cutter, whole_utterance
+from kowairo.audio.utterances import LONGEST_WHOLE_S, Began, Cutter, whole_utterance
 from kowairo.config import Settings
 from kowairo.errors import KowairoError
 from kowairo.events import Event
 from kowairo.interfaces import RATE, Detector, load_plugin
 from kowairo.processes import cores
-from kowairo.service.engine import Engine
-from kowairo.service.jobs import Heard
-from kowairo.service.numbering import Numbering
+from kowairo.service.scheduling.engine import Engine
+from kowairo.service.scheduling.jobs import Heard
 from kowairo.service.tasks import first_of, in_thread
+from kowairo.service.transport.numbering import Numbering
 
 log = logging.getLogger(__name__)
 

@@ -15,17 +15,17 @@ from kowairo.config import Settings
 from kowairo.errors import KowairoError
 from kowairo.events import Event
 from kowairo.processes import cores
-from kowairo.service import control, systemd
-from kowairo.service.changes import Changes
-from kowairo.service.engine import Engine
 from kowairo.service.health import Health
-from kowairo.service.ledger import Entry
-from kowairo.service.listener import Listener, open_source, source_name
-from kowairo.service.mute import Mute
-from kowairo.service.numbering import Numbering
-from kowairo.service.publisher import Publisher
+from kowairo.service.input.listener import Listener, open_source, source_name
+from kowairo.service.input.mute import Mute
+from kowairo.service.live_settings import LiveSettings
 from kowairo.service.recorder import Recorder
+from kowairo.service.scheduling.engine import Engine
+from kowairo.service.scheduling.utterance_queue import PendingUtterance
 from kowairo.service.tasks import first_of, in_thread
+from kowairo.service.transport import control, systemd
+from kowairo.service.transport.numbering import Numbering
+from kowairo.service.transport.publisher import Publisher
 
 log = logging.getLogger(__name__)
 
@@ -65,7 +65,7 @@ class _Daemon:
         self._engine = Engine(settings, self._emit, lanes=min(2, cores()), live=live)
         self._mute = Mute()
         self._listener = Listener(settings, self._engine, self._mute)
-        self._changes = Changes(load, self._engine, self._listener, private)
+        self._live_settings = LiveSettings(load, self._engine, self._listener, private)
         self._health = Health(self._engine, self._listener, self._mute, self._emit)
         self._health.control = self._control.address
         self._engine.on_pumped = self._health.tell
@@ -118,7 +118,7 @@ class _Daemon:
         while await self._hangup.wait():
             self._hangup.clear()
             with contextlib.suppress(KowairoError):  # already logged
-                await self._changes.reload()
+                await self._live_settings.reload()
 
     async def _greet_subscribers(self) -> None:
         """A status at once tells a new subscriber that it will miss nothing from here on."""
@@ -139,11 +139,11 @@ class _Daemon:
             case _ if self._health.phase:
                 raise KowairoError(f"the daemon is {self._health.phase}; try again in a moment")
             case control.Speaker(name):
-                await self._changes.speaker(name)
+                await self._live_settings.speaker(name)
             case control.Phrases(lines):
-                await self._changes.phrases(lines)
+                await self._live_settings.phrases(lines)
             case control.Reload():
-                await self._changes.reload()
+                await self._live_settings.reload()
         self._health.tell()
         status = self._health.status().to_dict()
         for name in ("type", "v", "run", "seq", "time"):
@@ -154,10 +154,10 @@ class _Daemon:
     def _emit(self, event: Event) -> None:
         self._publisher.publish(self._numbering(event))
 
-    def _record(self, entry: Entry) -> None:
+    def _record(self, entry: PendingUtterance) -> None:
         if entry.recognized:
             kept = self._recorder.record(entry, self._engine.scheduler.settings.language)
-            self._engine.ledger.counters["recorded" if kept else "not_recorded"] += 1
+            self._engine.queue.counters["recorded" if kept else "not_recorded"] += 1
 
 
 def _private_folder() -> tempfile.TemporaryDirectory[str]:

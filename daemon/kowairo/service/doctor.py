@@ -17,9 +17,9 @@ from kowairo.config import Settings
 from kowairo.errors import KowairoError
 from kowairo.interfaces import FRAME, RATE, Block, Samples, load_plugin
 from kowairo.processes import cores
-from kowairo.service.listener import open_source, source_name
-from kowairo.service.publisher import Publisher
-from kowairo.service.roles import Prosody, Recognizer
+from kowairo.service.input.listener import open_source, source_name
+from kowairo.service.transport.publisher import Publisher
+from kowairo.service.workers.roles import Prosody, Recognizer
 
 _SENTENCES = {"ja": "明日の午後三時に、会議室まで荷物を運んでください。"}
 _SENTENCE = "Please bring the boxes to the meeting room at three tomorrow afternoon."

@@ -7,10 +7,10 @@ import time
 from collections.abc import Callable
 
 from kowairo.events import Event, Status
-from kowairo.service import systemd
-from kowairo.service.engine import Engine
-from kowairo.service.listener import Listener
-from kowairo.service.mute import Mute
+from kowairo.service.input.listener import Listener
+from kowairo.service.input.mute import Mute
+from kowairo.service.scheduling.engine import Engine
+from kowairo.service.transport import systemd
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +32,7 @@ class Health:
         self._finals = self._faults_by_then = 0
 
     def status(self) -> Status:
-        ledger, listener = self._engine.ledger, self._listener
+        queue, listener = self._engine.queue, self._listener
         state, detail = self._state()
         extra = {"worker_restarts": self._engine.pool.restarts, **listener.counters}
         return Status(
@@ -41,8 +41,8 @@ class Health:
             speaking=self._engine.scheduler.speaking,
             level_db=self._level_db,
             floor_db=listener.floor_db,
-            counters={**ledger.counters, **extra},
-            latency_ms=1000 * statistics.median(ledger.latencies) if ledger.latencies else None,
+            counters={**queue.counters, **extra},
+            latency_ms=1000 * statistics.median(queue.latencies) if queue.latencies else None,
             control=self.control,
         )
 
@@ -68,7 +68,7 @@ class Health:
 
     def _progressing(self) -> bool:
         """A missing microphone does not count against it: a restart would not bring one."""
-        counters = self._engine.ledger.counters
+        counters = self._engine.queue.counters
         if counters["finals"] != self._finals:
             self._finals, self._faults_by_then = counters["finals"], counters["dropped_fault"]
         busy_since = self._listener.busy_since

@@ -11,7 +11,7 @@ from pathlib import Path
 from kowairo.audio.wav import write_wav
 from kowairo.errors import KowairoError
 from kowairo.interfaces import Samples
-from kowairo.service.ledger import Entry
+from kowairo.service.scheduling.utterance_queue import PendingUtterance
 from kowairo.text import cell
 
 log = logging.getLogger(__name__)
@@ -40,7 +40,7 @@ class Recorder:
         self._slots = threading.Semaphore(_QUEUE)
         self._full = False
 
-    def record(self, entry: Entry, language: str) -> bool:
+    def record(self, entry: PendingUtterance, language: str) -> bool:
         """Keep an utterance that got its finals. False if it had to be left out."""
         analysis = entry.analysis
         assert analysis and analysis.recognition and analysis.emotion

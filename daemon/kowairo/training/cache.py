@@ -30,7 +30,11 @@ _LIBRARIES = (
 )
 _FEATURE_CODE = (
     *("audio/*.py", "prosody/*.py", "emotion/features.py", "emotion/confidence.py"),
-    *("pipeline/extraction.py", "training/measurement.py", "training/degradation.py"),
+    *(
+        "emotion/extraction.py",
+        "training/emotion/measurement.py",
+        "training/corpora/degradation.py",
+    ),
 )
 
 

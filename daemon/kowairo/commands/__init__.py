@@ -1,0 +1,1 @@
+"""Telling which command was said: list files, templates, the matcher, names and keywords."""

@@ -1,0 +1,1 @@
+"""What text means and how it sounds: pronunciation, numbers, phones and finished sentences."""

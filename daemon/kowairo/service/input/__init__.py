@@ -1,0 +1,1 @@
+"""The input thread: from a source to utterances, through faults and mutes."""

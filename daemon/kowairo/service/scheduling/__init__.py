@@ -1,0 +1,1 @@
+"""Which stage runs next on which worker, what is shed, and the order of events."""

@@ -1,0 +1,1 @@
+"""The sockets: events out, control commands in, and notifications to systemd."""

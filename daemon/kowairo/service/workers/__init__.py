@@ -1,0 +1,1 @@
+"""The processes in which the stages run, and keeping them alive."""

@@ -1,0 +1,1 @@
+"""Who is speaking: profiles, enrolment, voice prints, tracking and mood."""

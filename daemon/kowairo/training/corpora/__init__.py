@@ -1,0 +1,1 @@
+"""Reading corpora, and making altered and synthetic speech from them."""

@@ -1,0 +1,1 @@
+"""Measuring features, and fitting emotion models to them."""

@@ -1,0 +1,46 @@
+"""Each utterance's prediction and features, as a table."""
+
+import codecs
+import csv
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from kowairo.emotion.features import PROSODY
+from kowairo.files import atomic_write
+from kowairo.prosody.normalization import Combination
+from kowairo.text import cell
+from kowairo.training.corpora.corpus import PLANE
+from kowairo.training.emotion.dataset import Dataset
+from kowairo.training.evaluation.predictions import Predictions, on_scale
+
+
+def export(
+    path: Path,
+    data: Dataset,
+    predictions: Predictions,
+    axes: Sequence[str],
+    combination: Combination,
+) -> None:
+    """Write CSV, or tab-separated values if `path` ends in .tsv. It uses the corpus's scale."""
+    columns: dict[str, Any] = {name: data.column(name) for name in ("path", "speaker", "emotion")}
+    if any(example.clip.span for example in data.examples):
+        spans = [example.clip.span or ("", "") for example in data.examples]
+        columns["start"], columns["end"] = zip(*spans, strict=True)
+    columns |= {name: data.measured(name) for name in ("text", "seconds", "normalized")}
+    if data.examples[0].target is not None:
+        columns |= zip(axes, on_scale(data.targets, data.scale).T, strict=True)
+    estimates = on_scale(predictions.estimates, data.scale).T
+    columns |= zip([f"estimated_{axis}" for axis in axes], estimates, strict=True)
+    columns["confidence"] = predictions.confidences
+    if tuple(axes) == PLANE:
+        columns["label"] = predictions.labels()
+    inputs = data.inputs(combination)
+    embedding = [f"embedding_{index}" for index in range(inputs.shape[1] - len(PROSODY))]
+    with atomic_write(path) as file:
+        # The byte-order mark tells Excel that this is UTF-8.
+        dialect = "excel-tab" if path.suffix.lower() == ".tsv" else "excel"
+        writer = csv.writer(codecs.getwriter("utf-8-sig")(file), dialect)
+        writer.writerow(map(cell, [*columns, *PROSODY, *embedding]))
+        for *values, features in zip(*columns.values(), inputs, strict=True):
+            writer.writerow([*map(cell, values), *features])

@@ -1,1 +1,0 @@
-"""Measuring recognition, and the experiments of the two-level adaptation paper."""

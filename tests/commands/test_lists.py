@@ -1,0 +1,68 @@
+import pytest
+
+from kowairo.commands.lists import read_list
+from kowairo.errors import KowairoError
+from kowairo.language.pronunciation import Pronouncer
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, language="ja", phrases=False, encoding="utf-8"):
+        (path := tmp_path / "list.txt").write_bytes(text.encode(encoding))
+        entries = read_list(str(path), encoding, Pronouncer(language), phrases=phrases)
+        return [(entry.text, entry.spoken) for entry in entries]
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "小鳥遊\tたかなし\n営業部\n",
+        "\ufeff小鳥遊,タカナシ\r\n\r\n,\r\n営業部,\r\n",
+        "# 名簿\n　小鳥遊　たかなし　\n営業部",
+        "小鳥遊（たかなし）\n営業部\n営業部",
+        '"小鳥遊"; "ﾀｶﾅｼ"\n"営業部";""',
+        "小鳥遊，たかなし\n営業部",
+        "受付の名簿,,\n\nNo,Reading,Word\n1,たかなし,小鳥遊\n2,,営業部",
+        "受付の名簿\nWords\n小鳥遊 たかなし\n営業部",
+        "単語\t読み\n小鳥遊\tたかなし\n営業部\t",
+    ],
+)
+def test_lists_as_people_save_them(read, text):
+    assert read(text) == [("小鳥遊", "タカナシ"), ("営業部", "営業部")]
+
+
+def test_another_encoding(read):
+    assert read("山田,やまだ", encoding="cp932") == [("山田", "ヤマダ")]
+
+
+def test_a_phrase_keeps_its_own_spaces_and_commas(read):
+    assert read("止まって ください\nはい、どうぞ\n止まって とまって", phrases=True) == [
+        ("止まって ください", "止まって ください"),
+        ("はい、どうぞ", "はい、どうぞ"),
+        ("止まって", "トマッテ"),
+    ]
+    assert read("Robot, stop\nR2,are two", "en", phrases=True) == [
+        ("Robot, stop", "Robot, stop"),
+        ("R2", "are two"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("\n# nothing\n", "lists nothing"),
+        ("進め\n右,左", "line 2: the reading '左' is not kana"),
+        ("右,左,前", "line 1: it has more than"),
+        ('"右\nへ",みぎへ', "line 1: a quotation mark"),
+        ("!?", "nothing to pronounce"),
+        ("あ" * 500, "longer than 200"),
+        ("右\n" * 20_000, "over 10000 lines"),
+        ("a\0b\0", "--encoding"),
+    ],
+    ids=range(8),
+)
+def test_a_bad_list_names_the_cause(read, text, cause):
+    with pytest.raises(KowairoError, match=cause):
+        read(text)
