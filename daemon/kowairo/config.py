@@ -34,26 +34,32 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     input: str = "mic"
     device: str | None = None
     channel: Annotated[int, Meta(ge=0)] | None = None
+    each_channel: bool = False
     wait_for_device: bool | None = None
     pcm_rate: Annotated[int, Meta(ge=4000, le=768_000)] = 16_000
     pcm_channels: Annotated[int, Meta(ge=1, le=64)] = 1
 
     detector: str = "silero"
     vad_threshold: Annotated[float, Meta(ge=0.05, le=0.95)] = 0.25
-    silence_ms: Annotated[int, Meta(ge=200, le=5000)] = 500
+    silence_ms: Annotated[int, Meta(ge=200, le=5000)] | None = None
     max_utterance_s: Annotated[float, Meta(ge=2, le=28)] = 20.0
     gate: bool = True
     gate_db: Annotated[float, Meta(ge=0, le=40)] = 6.0
     min_level_db: Annotated[float, Meta(ge=-100, le=0)] = -100.0
 
-    language: Annotated[str, Meta(pattern=r"^[a-z]{2,3}$")] = "ja"
+    language: Annotated[str, Meta(pattern=r"^(auto|[a-z]{2,3}(,[a-z]{2,3})*)$")] = "ja"
     recognizer: str = "whisper"
     whisper_model: str = "base"
     vosk_model: str | None = None
     hmm_model: str = "jnas-mono"
     speaker: str | None = None
     phrases: str | None = None
+    intents: str | None = None
     words: str | None = None
+    keywords: str | None = None
+    wake: Annotated[str, Meta(max_length=200)] | None = None
+    voiceprinter: str = "whisper"
+    tracking: bool = True
     model: str = "default"
 
     source: _Name = "mic"
@@ -72,6 +78,21 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     record: str | None = None
     record_limit_mb: Annotated[int, Meta(ge=1)] = 500
 
+    @property
+    def languages(self) -> tuple[str, ...]:
+        """The languages to choose from, the likeliest first. It is empty if any is allowed."""
+        return () if self.language == "auto" else tuple(self.language.split(","))
+
+    @property
+    def first_language(self) -> str:
+        """The language that is assumed in doubt, and by a recogniser that cannot choose."""
+        return (*self.languages, "ja")[0]
+
+    @property
+    def speakers(self) -> tuple[str, ...]:
+        """The names of the profiles to load. The name "all" stands for every profile."""
+        return tuple(filter(None, map(str.strip, (self.speaker or "").split(","))))
+
     def replace(self, **changes: Any) -> "Settings":
         """A copy with some fields changed, checked like any other settings."""
         return _validated({**msgspec.structs.asdict(self), **changes})
@@ -84,7 +105,10 @@ PRESETS: dict[str, dict[str, Any]] = {
 }
 
 _FIELDS = Settings.__struct_fields__
-_PATHS = ("phrases", "words", "keys", "record", "vosk_model", "hmm_model", "whisper_model", "model")
+_PATHS = (
+    *("phrases", "intents", "words", "keywords", "keys", "record"),
+    *("vosk_model", "hmm_model", "whisper_model", "model"),
+)
 
 
 def load_settings(
@@ -165,8 +189,15 @@ def _preset(names: object) -> dict[str, Any]:
 
 
 def _validated(values: dict[str, Any]) -> Settings:
+    for name in ("language", "speaker"):
+        if isinstance(values.get(name), list | tuple):
+            values[name] = ",".join(map(str, values[name])) or None
     if isinstance(values.get("language"), str):
-        values["language"] = re.split("[-_]", values["language"].lower())[0]  # ja-JP, en_US
+        typed = re.findall(r"[^\s,、，;]+", values["language"].lower())
+        codes = (re.split("[-_]", code)[0] for code in typed)  # such as ja-JP or en_US
+        values["language"] = ",".join(dict.fromkeys(codes))
+    if str(values.get("channel")).lower() == "each":
+        values |= {"channel": None, "each_channel": True}
     try:
         return msgspec.convert(_known(values, "the settings"), Settings, strict=False)
     except msgspec.ValidationError as error:

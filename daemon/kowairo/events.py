@@ -49,6 +49,8 @@ class SpeechEvent(Event):
     """In barge-in mode: the robot was talking during this utterance."""
     file: str | None = None
     """From `analyze`: the file that held it."""
+    channel: int | None = None
+    """From `analyze --channel each`: the channel that held it."""
 
 
 @dataclass(kw_only=True)
@@ -89,9 +91,19 @@ class RecognitionFinal(SpeechEvent):
     confidence: float
     """From 0 to 1."""
     phrase: str | None = None
-    """The listed command that was said, if any."""
+    """The listed phrase that was said, if any."""
+    intent: str | None = None
+    """The name of the intent whose template was said, if any."""
+    slots: dict[str, Any] = field(default_factory=dict)
+    """The values of that intent's slots."""
+    command_confidence: float | None = None
+    """From 0 to 1, where there is a phrase or an intent."""
+    addressed: bool | None = None
+    """Whether the robot's name was said in this utterance or just before; None if it has none."""
     speaker: str | None = None
-    """The profile in use, if any."""
+    """The enrolled person whose voice this is, if any."""
+    voice: str | None = None
+    """An anonymous id that stays with one voice within a run."""
     category: str | None = None
     """The profile's speaking style that fitted best."""
 
@@ -120,6 +132,38 @@ class EmotionFinal(SpeechEvent):
     """From 0 to 1; higher where the error is expected to be smaller."""
     normalized: bool
     """Whether a neutral reading of the words was used."""
+    probabilities: dict[str, float] = field(default_factory=dict)
+    """The probability of each label, if the model gives them."""
+    personal: bool = False
+    """Whether the person's own calm voice was the baseline."""
+
+
+@dataclass(kw_only=True)
+class UtteranceFinal(SpeechEvent):
+    """Both finals in one event. Each of their confidences is named after its final."""
+
+    type = "utterance.final"
+    text: str
+    reading: str | None = None
+    language: str
+    recognition_confidence: float
+    phrase: str | None = None
+    intent: str | None = None
+    slots: dict[str, Any] = field(default_factory=dict)
+    command_confidence: float | None = None
+    addressed: bool | None = None
+    speaker: str | None = None
+    voice: str | None = None
+    category: str | None = None
+    valence: float
+    arousal: float
+    label: str
+    emotion_confidence: float
+    normalized: bool
+    probabilities: dict[str, float] = field(default_factory=dict)
+    personal: bool = False
+    mood: dict[str, Any] | None = None
+    """That voice's smoothed `valence` and `arousal`, and their `trend`; None without a voice."""
 
 
 @dataclass(kw_only=True)
@@ -129,6 +173,29 @@ class UtteranceDropped(SpeechEvent):
     type = "utterance.dropped"
     reason: str
     """One of not_speech, too_far, muted, too_old, overload, fault and stopping."""
+
+
+@dataclass(kw_only=True)
+class Keyword(Event):
+    """A listed keyword was just heard, perhaps in the middle of an utterance."""
+
+    type = "keyword"
+    text: str
+    """The keyword as it is listed."""
+    confidence: float
+    """From 0 to 1."""
+    heard_at: float
+    """Seconds into the audio stream at which it could be told."""
+    maybe_echo: bool = False
+    """The word occurs in what the robot itself is saying."""
+    during_playback: bool = False
+    """The robot was talking."""
+    utterance: int | None = None
+    """The utterance that was open, if one was."""
+    stamp: float = 0.0
+    """Unix seconds at `heard_at`."""
+    file: str | None = None
+    """From `analyze`: the file that held it."""
 
 
 @dataclass(kw_only=True)
@@ -153,7 +220,7 @@ class Status(Event):
     """The address of the control socket."""
 
 
-_KINDS: list[type[Event]] = [*SpeechEvent.__subclasses__(), Status]
+_KINDS: list[type[Event]] = [*SpeechEvent.__subclasses__(), Keyword, Status]
 TYPES = {kind.type: kind for kind in _KINDS}
 
 

@@ -4,7 +4,7 @@ Each kind of plugin is an entry-point group, `kowairo.<kind>`. Audio is mono flo
 at `RATE` unless a docstring says otherwise.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
@@ -22,7 +22,14 @@ FRAME = 512
 
 Samples = NDArray[np.float32]
 Kind = Literal[
-    "sources", "detectors", "recognizers", "readers", "synthesizers", "embedders", "models"
+    "sources",
+    "detectors",
+    "recognizers",
+    "readers",
+    "synthesizers",
+    "embedders",
+    "voiceprinters",
+    "models",
 ]
 
 
@@ -61,6 +68,39 @@ class Detector(Protocol):
         """Begin another stream."""
 
 
+class Constraint(Protocol):
+    """A set of texts, as a deterministic automaton over their characters."""
+
+    @property
+    def start(self) -> Hashable:
+        """The state before the first character."""
+
+    def edges(self, state: Any) -> Mapping[str, Hashable]:
+        """Each character that may come next, with the state that it leads to."""
+
+    def accepts(self, state: Any) -> bool:
+        """Whether a text may end in this state."""
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    """A text that a decoder found."""
+
+    text: str
+    score: float
+    """The log probability that it is the whole utterance."""
+
+
+class Decoder(Protocol):
+    """An utterance that is still encoded, so that the recogniser can be asked about it again."""
+
+    def score(self, texts: Sequence[str], language: str) -> Sequence[float]:
+        """The log probability that each text is the whole utterance."""
+
+    def search(self, constraint: Constraint, language: str) -> Sequence[Hypothesis]:
+        """The likeliest texts that the constraint allows, the best first."""
+
+
 @dataclass(frozen=True)
 class Transcript:
     """What a recogniser heard in one utterance."""
@@ -79,6 +119,12 @@ class Transcript:
     """
     category: str | None = None
     """From a recogniser that uses the speaker's profile: the category that fitted best."""
+    language: str | None = None
+    """From a recogniser that chooses the language: the one that it heard."""
+    finished: float | None = None
+    """If it can tell: the probability that the speaker's turn is over."""
+    decoder: Decoder | None = None
+    """If it can decode the utterance again, under a constraint or in another language."""
 
 
 class RecognitionStream(Protocol):
@@ -114,7 +160,10 @@ class BufferedStream:
 
 
 class Recognizer(Protocol):
-    """Speech recognition. Its streams may run in different threads at the same time."""
+    """Speech recognition. Its streams may run in different threads at the same time.
+
+    `settings.language` is a single language, unless the class sets `multilingual = True`.
+    """
 
     incremental: bool
     """True if it works as it is fed, so that `partial` and `finish` cost little."""
@@ -167,12 +216,24 @@ class Synthesizer(Protocol):
 
 
 class Embedder(Protocol):
-    """A neural description of speech."""
+    """A neural description of speech.
+
+    It gets samples at the emotion model's level, unless the class sets `shares_encoder = True`.
+    """
 
     def __init__(self, settings: Settings) -> None: ...
 
     def embed(self, samples: Samples) -> Samples:
         """Shape (frames, dimensions)."""
+
+
+class VoicePrinter(Protocol):
+    """A description of a voice that follows the person, and not their words or mood."""
+
+    def __init__(self, settings: Settings) -> None: ...
+
+    def voice_prints(self, samples: Samples, spans: Sequence[tuple[int, int]]) -> Samples:
+        """A row for each half-open range of samples. Rows are compared by their cosine."""
 
 
 @cache

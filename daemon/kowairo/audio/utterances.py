@@ -68,7 +68,7 @@ class Cutter:
     def configure(self, settings: Settings) -> None:
         """Use these settings from the next frame on."""
         self._gate.settings = settings
-        self._segmenter.wait = round(settings.silence_ms / 1000 / _SECONDS)
+        self._segmenter.wait = round((settings.silence_ms or 500) / 1000 / _SECONDS)
         self._segmenter.cap = settings.max_utterance_s / _SECONDS
 
     @property

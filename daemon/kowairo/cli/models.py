@@ -31,7 +31,7 @@ def show() -> None:
     from kowairo.models import store
 
     for name in sorted(plugins("models")):
-        state = "installed" if store.folder(name).is_dir() else "-"
+        state = "installed" if store.installed(name) else "-"
         click.echo(f"{name:14} {state:10} {load_plugin('models', name).description}")
     click.echo(f"\nThey are kept in {store.folder('')}")
 

@@ -42,5 +42,8 @@ pipeline = together(
     click.option("--model", metavar="NAME", help="Emotion model: default, paper or a path."),
     click.option("--speaker", metavar="NAME", help="An enrolled speaker's profile."),
     click.option("--phrases", metavar="FILE", help="Commands to spot, one a line."),
+    click.option("--intents", metavar="FILE", help="Commands with slots, as for Home Assistant."),
+    click.option("--wake", metavar="NAME", help="Take commands only after the robot's name."),
+    click.option("--keywords", metavar="FILE", help="Words to report as soon as they are heard."),
     click.option("--words", metavar="FILE", help="Names and terms, one a line."),
 )

@@ -33,13 +33,18 @@ def folder(name: str) -> Path:
     return paths.data_dir() / "models" / name
 
 
+def installed(name: str) -> bool:
+    """Whether the model is there, in the form that this release of its plugin reads."""
+    return (folder(name) / load_plugin("models", name).marker).exists()
+
+
 def locate(name: str) -> Path:
     """The folder of an installed model, or `name` itself if that is the path of a folder.
 
     This never downloads: it raises NotInstalled, and the command that owns the terminal pulls.
     """
     if name in plugins("models"):
-        if not folder(name).is_dir():
+        if not installed(name):
             raise NotInstalled(name)
         return folder(name)
     if (path := Path(name).expanduser()).exists():
@@ -83,7 +88,7 @@ def pull(name: str, source: Path | None = None) -> Path:
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(target.with_name(f".{name}.lock")):
-            if target.is_dir() and source is None:
+            if installed(name) and source is None:
                 return target
             shutil.rmtree(work, ignore_errors=True)
             try:
@@ -101,7 +106,9 @@ def pull(name: str, source: Path | None = None) -> Path:
 def remove(name: str) -> None:
     """Delete an installed model."""
     load_plugin("models", name)
-    shutil.rmtree(locate(name))
+    if not folder(name).is_dir():
+        raise NotInstalled(name)
+    shutil.rmtree(folder(name))
 
 
 def _build(name: str, recipe: Recipe, source: Path | None, work: Path) -> None:

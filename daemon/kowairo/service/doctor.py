@@ -127,7 +127,9 @@ def _engines(settings: Settings) -> Iterator[Finding]:
 
 def judge_speed(delay: float, load: float, settings: Settings, count: int) -> Finding:
     """`delay` is the seconds from a sentence to its results; `load` is the cores it keeps busy."""
-    head_start = settings.silence_ms / 1000 - TAIL * FRAME / RATE if settings.speculate else 0
+    head_start = (
+        (settings.silence_ms or 500) / 1000 - TAIL * FRAME / RATE if settings.speculate else 0
+    )
     late = max(0.0, delay - head_start)
     found = f"results about {1000 * late:.0f} ms after speech.end, {load:.2f} cores while talking"
     if late < 0.3 and load < 0.5:
