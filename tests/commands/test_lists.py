@@ -1,15 +1,17 @@
 import pytest
 
+from kowairo.commands.list_files import read_list_files
 from kowairo.commands.lists import read_list
+from kowairo.config import Settings
 from kowairo.errors import KowairoError
-from kowairo.language.pronunciation import Pronouncer
 
 
 @pytest.fixture
 def read(tmp_path):
     def read(text, language="ja", phrases=False, encoding="utf-8"):
         (path := tmp_path / "list.txt").write_bytes(text.encode(encoding))
-        entries = read_list(str(path), encoding, Pronouncer(language), phrases=phrases)
+        files = read_list_files(Settings(words=str(path), encoding=encoding))
+        entries = read_list(files.words, [language], phrases=phrases)
         return [(entry.text, entry.spoken) for entry in entries]
 
     return read

@@ -3,14 +3,15 @@
 import csv
 import re
 import unicodedata
-from pathlib import Path
+from collections.abc import Sequence
 
 from rapidfuzz.distance import Levenshtein
 
+from kowairo.commands.list_files import ListFile
 from kowairo.errors import KowairoError
-from kowairo.files import read_text
 from kowairo.interfaces import Entry
-from kowairo.language.pronunciation import Pronouncer
+from kowairo.language.pronunciation import Pronouncer, pronouncer
+from kowairo.language.scripts import written_language
 
 MOST_ENTRIES = 10_000
 LONGEST_ENTRY = 200
@@ -22,12 +23,11 @@ _APPENDED = re.compile(rf"(.+?)(?: ?\(({_KANA})\)| ({_KANA}))")
 _TO_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 
 
-def read_list(name: str | None, encoding: str, sounds: Pronouncer, *, phrases: bool) -> list[Entry]:
-    """The entries of the file `name`: one a line, each with an optional reading."""
-    if not name:
+def read_list(file: ListFile | None, languages: Sequence[str], *, phrases: bool) -> list[Entry]:
+    """The entries of `file`: one a line, each with an optional reading."""
+    if not file:
         return []
-    path = Path(name).expanduser()
-    lines = read_text(path, encoding, limit=2 << 20).splitlines()
+    path, lines = file.name, file.text.splitlines()
     rows = [
         (number, line)
         for number, line in enumerate(lines, 1)
@@ -39,6 +39,7 @@ def read_list(name: str | None, encoding: str, sounds: Pronouncer, *, phrases: b
     entries = []
     for number, line in rows:
         try:
+            sounds = pronouncer(written_language(line, languages))
             entries.append(_entry(line, columns, sounds, phrases))
         except ValueError as error:
             raise KowairoError(f"{path}, line {number}: {error}") from error

@@ -85,6 +85,12 @@ class Pronouncer:
 
 
 @cache
+def pronouncer(language: str) -> Pronouncer:
+    """The shared pronouncer of a language."""
+    return Pronouncer(language)
+
+
+@cache
 def _romanized(kana: str) -> str:
     """Unicode names kana in Nihon-shiki. "<" marks a small one, which replaces a vowel."""
     *kind, name = unicodedata.name(kana).split()

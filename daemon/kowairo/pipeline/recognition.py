@@ -1,14 +1,11 @@
 """The recognition stage: samples to words, and to a listed phrase."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from kowairo.commands.lists import read_list
-from kowairo.commands.matcher import PhraseMatcher
-from kowairo.commands.names import NameSpeller
+from kowairo.commands.interpreter import Interpreter
+from kowairo.commands.list_files import read_list_files
 from kowairo.config import Settings
 from kowairo.interfaces import Guidable, RecognitionStream, Recognizer, Samples, load_plugin
-from kowairo.language.pronunciation import Pronouncer, letters
 from kowairo.pipeline.results import Recognition
 
 if TYPE_CHECKING:
@@ -18,17 +15,10 @@ if TYPE_CHECKING:
 class _Guidance:
     """All that depends on the speaker and the lists. It is replaced whole, never changed."""
 
-    def __init__(self, recognizer: Recognizer, sounds: Pronouncer, settings: Settings) -> None:
-        words = read_list(settings.words, settings.encoding, sounds, phrases=False)
-        self.terms = NameSpeller(words, sounds)
-        phrases = [
-            replace(entry, spoken=self.terms.respell(entry.text).spoken)
-            if entry.spoken == entry.text
-            else entry
-            for entry in read_list(settings.phrases, settings.encoding, sounds, phrases=True)
-        ]
-        self.phrases = PhraseMatcher(phrases, sounds)
-        self.notices: list[str] = []
+    def __init__(self, recognizer: Recognizer, settings: Settings) -> None:
+        self.interpreter = Interpreter(read_list_files(settings), settings)
+        phrases, words = self.interpreter.phrases, self.interpreter.words
+        self.notices = list(self.interpreter.notices)
         self.speaker: EnrolledSpeaker | None = None
         if settings.speaker:
             from kowairo.speakers import enrolled as speaker
@@ -53,49 +43,44 @@ class RecognitionStage:
         self._recognizer: Recognizer = load_plugin("recognizers", settings.recognizer)(
             settings, lanes
         )
-        self._sounds = Pronouncer(settings.language)
+        self._language = settings.first_language
         self._live: dict[int, tuple[_Guidance, RecognitionStream, int]] = {}
         self.incremental = self._recognizer.incremental
         self.configure(settings)
 
     def configure(self, settings: Settings) -> None:
         """Read the speaker, phrases and words again. After an error the old ones still hold."""
-        guidance = self._guidance = _Guidance(self._recognizer, self._sounds, settings)
+        guidance = self._guidance = _Guidance(self._recognizer, settings)
         self.notices = guidance.notices
-        self.references = [entry.spoken for entry in guidance.phrases.entries]
+        self.references = [spoken for spoken, _ in guidance.interpreter.references]
 
     def partial(self, samples: Samples, utterance: int) -> str:
         """The words in an utterance so far. `samples` always begins at its start."""
         guidance = self._guidance
         stream = self._fed(guidance, samples, utterance)
-        text = guidance.terms.respell(stream.partial()).text
+        text = guidance.interpreter.respell(stream.partial(), self._language)
         if self.incremental:
             self._live = {utterance: (guidance, stream, len(samples))}
         return text
 
     def final(self, samples: Samples, utterance: int | None = None) -> Recognition:
         """The result for a whole utterance, the same whether or not partials came before."""
-        guidance, reader = self._guidance, self._sounds.reader
-        transcript = self._fed(guidance, samples, utterance).finish()
-        heard, speaker = (
-            guidance.terms.respell(transcript.text, transcript.phones),
-            guidance.speaker,
-        )
+        guidance = self._guidance
+        transcript, speaker = self._fed(guidance, samples, utterance).finish(), guidance.speaker
         evidence = None
         if speaker and transcript.speech and transcript.category is None:
             evidence = speaker.spotter.examine(samples)
-        phrase = guidance.phrases.match(transcript, heard, evidence) if transcript.speech else None
-        if phrase and letters(phrase.text) == letters(heard.text):
-            heard = replace(heard, spoken=phrase.spoken)  # the user's reading comes first
+        language = transcript.language or self._language
+        heard = guidance.interpreter.interpret(transcript, language, evidence)
         return Recognition(
             heard.text,
-            reader.reading(heard.spoken) if reader else None,
+            heard.reading,
             transcript.confidence,
-            phrase=phrase.text if phrase else None,
+            phrase=heard.command.phrase if heard.command else None,
             speaker=speaker.name if speaker else None,
             category=(evidence or transcript).category if speaker else None,
             speech=transcript.speech,
-            spoken=(phrase or heard).spoken,
+            spoken=heard.spoken,
             neutral=speaker.neutral if speaker else None,
         )
 
