@@ -13,7 +13,7 @@ from typing import Any
 from kowairo import paths
 from kowairo.config import Settings
 from kowairo.errors import KowairoError
-from kowairo.events import Event
+from kowairo.events import Event, UtteranceFinal
 from kowairo.processes import cores
 from kowairo.service.health import Health
 from kowairo.service.input.listener import Listener, open_source, source_name
@@ -155,9 +155,23 @@ class _Daemon:
         self._publisher.publish(self._numbering(event))
 
     def _record(self, entry: PendingUtterance) -> None:
-        if entry.recognized:
-            kept = self._recorder.record(entry, self._engine.scheduler.settings.language)
-            self._engine.queue.counters["recorded" if kept else "not_recorded"] += 1
+        analysis = entry.analysis
+        if entry.recognized and analysis and analysis.recognition and analysis.emotion:
+            heard, emotion = analysis.recognition, analysis.emotion
+            final = UtteranceFinal(
+                **entry.common,
+                text=heard.text,
+                language=self._engine.scheduler.settings.language,
+                recognition_confidence=heard.confidence,
+                speaker=heard.speaker,
+                valence=emotion.valence,
+                arousal=emotion.arousal,
+                label=emotion.label,
+                emotion_confidence=emotion.confidence,
+                normalized=emotion.normalized,
+            )
+            self._recorder.record(analysis.samples, final)
+            dict.update(self._engine.queue.counters, self._recorder.counters)
 
 
 def _private_folder() -> tempfile.TemporaryDirectory[str]:
