@@ -11,9 +11,10 @@ from benchmarks.common import arguments, rows, spoken
 from dtaidistance import dtw_ndim
 
 from kowairo.interfaces import RATE
-from kowairo.prosody.contours import NAMES, contours
+from kowairo.prosody.contours import contours
 from kowairo.prosody.dtw import dtw
 from kowairo.prosody.functionals import functionals
+from kowairo.prosody.groups import NAMES
 from kowairo.prosody.pitch import pitch
 
 # openSMILE's order of the 16 static contours.

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from functools import cache
 
 import numpy as np
 import pytest
@@ -7,7 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kowairo.config import Settings
-from kowairo.emotion.analysis import EmotionStage
+from kowairo.emotion.analysis import EmotionAnalyzer
+from kowairo.emotion.embedding import EmbeddingExtractor
+from kowairo.emotion.results import Baseline
 from kowairo.interfaces import RATE
 from kowairo.training.corpora.degradation import with_noise
 from kowairo_plugins.openjtalk.synthesizer import OpenJTalk
@@ -18,11 +21,17 @@ TEXT = "明日の会議は三時から始まります。"
 
 @pytest.fixture(scope="module")
 def stage():
-    return EmotionStage(Settings())
+    return EmotionAnalyzer(Settings())
 
 
-def emotion(stage, samples, text=TEXT, neutral=None):
-    return stage.estimate(stage.observe(samples), text, neutral)
+@cache
+def extractor(model="default"):
+    return EmbeddingExtractor(Settings(model=model))
+
+
+def emotion(stage, samples, text=TEXT, neutral=None, model="default"):
+    embedding = extractor(model).embed(samples)
+    return stage.estimate(stage.observe(samples), embedding, text, "", Baseline(neutral=neutral))
 
 
 def test_a_neutral_voice_is_neutral_at_any_gain(stage):
@@ -35,7 +44,7 @@ def test_a_neutral_voice_is_neutral_at_any_gain(stage):
 def test_without_a_usable_text_the_plain_estimator_answers(stage, text):
     result = emotion(stage, say(TEXT), text)
     assert not result.normalized
-    assert result == stage.partial(say(TEXT))
+    assert result == emotion(stage, say(TEXT), "")
 
 
 def test_a_failing_voice_costs_only_the_normalisation(stage, monkeypatch, caplog):
@@ -56,9 +65,9 @@ def test_a_failing_voice_costs_only_the_normalisation(stage, monkeypatch, caplog
 
 
 def test_a_language_without_a_voice_is_announced():
-    stage = EmotionStage(Settings(language="zzz", model="paper"))
+    stage = EmotionAnalyzer(Settings(language="zzz", model="paper"))
     assert "zzz" in stage.notices[0]
-    assert not emotion(stage, say(TEXT), "hello").normalized
+    assert not emotion(stage, say(TEXT), "hello", model="paper").normalized
 
 
 def test_confidence_falls_on_short_noisy_and_clipped_speech(stage):
@@ -71,9 +80,9 @@ def test_confidence_falls_on_short_noisy_and_clipped_speech(stage):
 def test_only_speech_has_an_emotion(stage):
     hum = np.sin(np.arange(2 * RATE, dtype=np.float32) * 0.05) / 10 + hush(2)
     for samples in (np.zeros(RATE, np.float32), hush(2) * 100, hum):
-        assert stage.partial(samples) is None
+        assert not extractor().embed(samples).speech
     for samples in (say("うん"), say("えっ"), say("止まって"), say("stop", "en")):
-        assert stage.partial(samples) is not None
+        assert extractor().embed(samples).speech
 
 
 def test_a_calm_voice_moves_the_zero_towards_itself(stage):
@@ -83,7 +92,7 @@ def test_a_calm_voice_moves_the_zero_towards_itself(stage):
 
 
 def test_the_explanation_is_of_the_same_estimate(stage):
-    steps = stage.explain(say(TEXT), TEXT)
+    steps = stage.explain(stage.observe(say(TEXT)), extractor().embed(say(TEXT)), TEXT)
     assert steps.emotion == emotion(stage, say(TEXT))
     last = [len(steps.contours) - 1, len(steps.alignment.reference) - 1]
     assert steps.alignment.path[-1].tolist() == last
@@ -102,9 +111,13 @@ def test_paper_needs_neither_whisper_nor_the_training_libraries(tmp_path, monkey
     script = """
 import sys, numpy
 from kowairo.config import Settings
-from kowairo.emotion.analysis import EmotionStage
-stage = EmotionStage(Settings(model="paper", language="en"))
-assert stage.estimate(stage.observe(numpy.ones(8000, "f4")), "hello").normalized
+from kowairo.emotion.embedding import EmbeddingExtractor
+settings, samples = Settings(model="paper", language="en"), numpy.ones(8000, "f4")
+embedding = EmbeddingExtractor(settings).embed(samples)
+assert "numba" not in sys.modules
+from kowairo.emotion.analysis import EmotionAnalyzer
+stage = EmotionAnalyzer(settings)
+assert stage.estimate(stage.observe(samples), embedding, "hello").normalized
 assert not {"ctranslate2", "sklearn", "joblib", "matplotlib"} & sys.modules.keys()
 """
     subprocess.run([sys.executable, "-c", script], check=True)

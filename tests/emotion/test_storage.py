@@ -10,7 +10,8 @@ from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
 
 from kowairo.config import Settings
-from kowairo.emotion.analysis import EmotionStage
+from kowairo.emotion.analysis import EmotionAnalyzer
+from kowairo.emotion.embedding import EmbeddingExtractor
 from kowairo.emotion.storage import LARGEST, SHIPPED, load_model, locate, save_model
 from kowairo.errors import KowairoError
 from kowairo.training.emotion.shipped import DESIGNS
@@ -40,7 +41,7 @@ def test_a_model_of_format_1_gives_what_it_gave():
         features = estimator.space.center + estimator.space.scale * wave
         point, confidence = estimator.estimate(features[None], [], np.ones(1, "f4"))
         assert [*point[0], *confidence] == pytest.approx(expected, abs=1e-4)
-    assert EmotionStage(Settings(model=path)).partial(say("おはようございます"))
+    assert EmbeddingExtractor(Settings(model=path)).embed(say("おはようございます")).speech
 
 
 def altered(folder, change):
@@ -71,7 +72,7 @@ def altered(folder, change):
 )
 def test_a_model_that_cannot_be_fed_is_refused(tmp_path, change, cause):
     with pytest.raises(KowairoError, match=cause):
-        EmotionStage(Settings(model=altered(tmp_path, change)))
+        EmotionAnalyzer(Settings(model=altered(tmp_path, change)))
 
 
 def test_other_files_are_refused(tmp_path):

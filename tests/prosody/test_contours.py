@@ -3,8 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kowairo.prosody.contours import NAMES, contours
+from kowairo.prosody.contours import contours
 from kowairo.prosody.functionals import functionals
+from kowairo.prosody.groups import NAMES
 from kowairo.prosody.spectrum import deltas
 from support.speech import hush, say
 

@@ -1,7 +1,7 @@
 import numpy as np
 
-from kowairo.prosody.contours import GROUPS, NAMES
-from kowairo.prosody.normalization import PAPER_BEST, align, normalize, warp
+from kowairo.prosody.groups import GROUPS, NAMES, PAPER_BEST
+from kowairo.prosody.normalization import align, normalize, warp
 
 
 def test_figure_2_of_the_paper():

@@ -26,6 +26,7 @@ def command(
         from kowairo.display.explanation import draw
         from kowairo.display.figures import figure
     from kowairo import Analyzer
+    from kowairo.emotion.results import Baseline
 
     output = output or Path(f"{file.stem}.explain.png")
     with figure(output, 13, 7.5) as drawing:
@@ -36,6 +37,9 @@ def command(
             missing = f"utterance {utterance}" if utterance else "speech"
             raise KowairoError(f"{file} has no {missing}; kowairo analyze lists what it holds")
         heard = analyzer.recognition.final(chosen.samples)
-        steps = analyzer.emotion.explain(chosen.samples, text or heard.spoken, heard.neutral)
+        seen = analyzer.emotion.observe(chosen.samples), analyzer.embedder.embed(chosen.samples)
+        steps = analyzer.emotion.explain(
+            *seen, text or heard.spoken, "", Baseline(neutral=heard.neutral)
+        )
         draw(drawing, chosen.samples, text or heard.text, steps)
     click.echo(printable(str(output)))

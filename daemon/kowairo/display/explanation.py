@@ -11,7 +11,7 @@ from kowairo.display.figures import REFERENCE, RESULT, SPOKEN
 from kowairo.emotion import labels
 from kowairo.emotion.analysis import Explanation
 from kowairo.interfaces import RATE, Samples
-from kowairo.prosody.contours import GROUPS
+from kowairo.prosody.groups import GROUPS
 from kowairo.prosody.spectrum import SHIFT
 from kowairo.text import printable
 
@@ -20,7 +20,7 @@ _FRAME_S = SHIFT / RATE
 
 
 def draw(drawing: Figure, samples: Samples, text: str, steps: Explanation) -> None:
-    """Fill `drawing` with the steps that `EmotionStage.explain` gave for `samples` and `text`."""
+    """Draw the steps that `EmotionAnalyzer.explain` gave for `samples` and `text`."""
     mosaic = [["utterance", "reference", "path"]]
     mosaic += [[name, f"{name} after", "path" if name == "energy" else "plane"] for name in _SHOWN]
     axes = drawing.subplot_mosaic(mosaic, width_ratios=[1, 1, 0.85])  # type: ignore[arg-type]

@@ -1,18 +1,23 @@
-"""The emotion stage: samples and words to valence and arousal."""
+"""From an utterance's prosody, embedding and words to its emotion."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from kowairo.config import Settings
-from kowairo.emotion.extraction import Alignment, Extractor, joined
+from kowairo.emotion.confidence import quality
+from kowairo.emotion.features import Features, scaled
 from kowairo.emotion.labels import label
-from kowairo.emotion.model import recentred
-from kowairo.emotion.storage import load_model
-from kowairo.errors import KowairoError
-from kowairo.interfaces import RATE, Samples
-from kowairo.pipeline.results import Emotion, Observation
-from kowairo.prosody.normalization import Combination, normalize
+from kowairo.emotion.model import Model, recentred
+from kowairo.emotion.references import Alignment, References
+from kowairo.emotion.results import Baseline, Embedding, Emotion, Observation
+from kowairo.emotion.storage import feeding, load_model
+from kowairo.interfaces import Samples
+from kowairo.prosody.contours import contours
+from kowairo.prosody.functionals import feature_vector
+from kowairo.prosody.groups import Combination
+from kowairo.prosody.normalization import normalize
 
 
 @dataclass(frozen=True)
@@ -20,7 +25,7 @@ class Explanation:
     """Every step for one utterance."""
 
     contours: Samples
-    """The utterance's, shape (frames, 32)."""
+    """The utterance's contours, shape (frames, 32)."""
     reference_samples: Samples
     """Empty if there is no reference."""
     alignment: Alignment | None
@@ -30,87 +35,98 @@ class Explanation:
     emotion: Emotion
 
 
-class EmotionStage:
-    """Holds the model, and the embedder and voice that it names. For one thread."""
+class EmotionAnalyzer:
+    """The estimators of `settings.model`, and the voices that it names. For one thread.
 
-    def __init__(self, settings: Settings) -> None:
-        self._model = load_model(settings.model)
-        features = self._model.description.features
-        self._combination = features.combination
-        try:
-            self._extractor = Extractor(features, settings)
-        except KowairoError as error:
-            if type(error) is not KowairoError:  # a model that can be pulled
-                raise
-            raise KowairoError(
-                f"cannot feed the emotion model {settings.model}: {error}"
-            ) from error
-        self.notices = self._extractor.notices
-        """What the user should be told about this set-up."""
-        probe = self._extractor.observe(np.zeros(RATE // 10, np.float32))
-        if len(joined(probe.contours, probe.embedding)) != len(self._model.plain.space.center):
-            raise KowairoError(
-                f"cannot feed the emotion model {settings.model}: its embedder now gives "
-                "another number of values; train it again"
-            )
+    Training passes `features` in place of a model, and only observes and aligns.
+    An empty `language` stands for the first one of the settings.
+    """
+
+    notices: list[str]
+    """What the user should be told about this set-up."""
+
+    def __init__(self, settings: Settings, features: Features | None = None) -> None:
+        self._settings = settings
+        self._features = features or self._model.description.features
+        self._references = References(self._features)
+        with feeding(settings.model):
+            self.notices = [
+                f"there is no reference voice for the language {language!r}, "
+                "so emotion is estimated without normalisation"
+                for language in settings.languages
+                if self._references.synthesizer(language) is None
+            ]
+
+    @cached_property
+    def _model(self) -> Model:
+        return load_model(self._settings.model)
 
     def observe(self, samples: Samples) -> Observation:
         """All that needs no text, so that it can run beside recognition."""
-        observation = self._extractor.observe(samples)
-        speech = bool(samples.any()) and self._model.is_speech(observation.embedding)
-        return replace(observation, speech=speech)
+        return Observation(contours(scaled(samples, self._features.level_db)), quality(samples))
+
+    def align(self, observation: Observation, text: str, language: str = "") -> Alignment | None:
+        """The neutral reading of `text`, laid along the utterance; None if there can be none."""
+        return self._references.align(observation.contours, text, self._language(language))
 
     def estimate(
-        self, observation: Observation, text: str, neutral: tuple[float, float] | None = None
+        self,
+        observation: Observation,
+        embedding: Embedding,
+        text: str = "",
+        language: str = "",
+        baseline: Baseline | None = None,
     ) -> Emotion:
-        """The final result. `neutral` is the speaker's mean estimate on calm speech."""
-        alignment = self._extractor.align(observation, text)
-        return self._emotion(observation, alignment, neutral)
+        """The utterance's emotion. Without `text`, it comes from the sound alone."""
+        alignment = self.align(observation, text, language)
+        return self._emotion(observation, embedding, alignment, baseline)
 
-    def partial(
-        self, samples: Samples, neutral: tuple[float, float] | None = None
-    ) -> Emotion | None:
-        """An estimate from the sound alone; None if it is not speech."""
-        observation = self.observe(samples)
-        return self._emotion(observation, None, neutral) if observation.speech else None
-
-    def prefetch(self, text: str) -> None:
+    def prefetch(self, text: str, language: str = "") -> None:
         """Render a listed phrase's reference ahead of need."""
-        self._extractor.prefetch(text)
+        self._references.prefetch(text, self._language(language))
 
     def explain(
-        self, samples: Samples, text: str, neutral: tuple[float, float] | None = None
+        self,
+        observation: Observation,
+        embedding: Embedding,
+        text: str = "",
+        language: str = "",
+        baseline: Baseline | None = None,
     ) -> Explanation:
-        """The result of `observe` and `estimate`, with the steps between."""
-        observation = self.observe(samples)
-        alignment = self._extractor.align(observation, text)
+        """The result of `estimate`, with the steps that lead to it."""
+        alignment = self.align(observation, text, language)
         return Explanation(
             observation.contours,
-            self._extractor.read_aloud(text if alignment else ""),
+            self._references.read_aloud(text if alignment else "", self._language(language)),
             alignment,
-            self._combination,
+            self._features.combination,
             self._normalized(observation, alignment),
-            self._emotion(observation, alignment, neutral),
+            self._emotion(observation, embedding, alignment, baseline),
         )
+
+    def _language(self, language: str) -> str:
+        return language or self._settings.first_language
 
     def _normalized(self, observation: Observation, alignment: Alignment | None) -> Samples:
         if alignment is None:
             return observation.contours
-        return normalize(observation.contours, alignment.warped, self._combination)
+        return normalize(observation.contours, alignment.warped, self._features.combination)
 
     def _emotion(
         self,
         observation: Observation,
+        embedding: Embedding,
         alignment: Alignment | None,
-        neutral: tuple[float, float] | None,
+        baseline: Baseline | None,
     ) -> Emotion:
-        features = joined(self._normalized(observation, alignment), observation.embedding)
+        prosody = feature_vector(self._normalized(observation, alignment))
+        features = np.concatenate([prosody, embedding.mean])
         normalized = alignment is not None
         points, confidences = self._model.estimator(normalized).estimate(
-            features[None], [observation.moments], np.array([observation.quality], np.float32)
+            features[None], [embedding.moments], np.array([observation.quality], np.float32)
         )
+        neutral = baseline.neutral if baseline else None
         point = recentred(points[0], np.array(neutral or 0, np.float32))
         valence, arousal, confidence = (round(float(x), 4) for x in (*point, confidences[0]))
-        return Emotion(
-            valence, arousal, label(valence, arousal, confidence), confidence, normalized
-        )
+        word = label(valence, arousal, confidence)
+        return Emotion(valence, arousal, word, confidence, normalized, personal=bool(neutral))

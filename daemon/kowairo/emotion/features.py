@@ -8,13 +8,12 @@ from msgspec import Meta
 
 from kowairo.audio.levels import level_db
 from kowairo.interfaces import Samples
-from kowairo.prosody import contours, functionals
-from kowairo.prosody.normalization import PAPER_BEST, Method
+from kowairo.prosody.groups import GROUPS, PAPER_BEST, Method
 
 VERSION = 1
 """Of the contours, functionals and pooling. Any change to their values needs a new number."""
-PROSODY = [f"{contour}_{name}" for contour in contours.NAMES for name in functionals.NAMES]
-"""The names of the 384 prosodic values."""
+PROSODY_SIZE = 384
+"""The prosodic values, which come before the embedding in an estimator's input."""
 ANY_LANGUAGE = "*"
 
 _RUN = 8  # frames: 160 ms of Whisper's
@@ -43,7 +42,7 @@ class Features(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     embedder: str | None = None
 
     def __post_init__(self) -> None:
-        for group in self.combination.keys() - contours.GROUPS.keys():
+        for group in self.combination.keys() - GROUPS.keys():
             raise ValueError(f"there is no feature group {group!r}")
 
 
@@ -60,8 +59,3 @@ def moments(frames: Samples) -> Samples:
     edges = np.linspace(0, len(frames), max(1, round(len(frames) / _RUN)) + 1).astype(int)
     means = np.add.reduceat(frames, edges[:-1]) / np.diff(edges)[:, None]
     return np.clip(means, -6e4, 6e4).astype(np.float16)
-
-
-def prosody(values: Samples) -> Samples:
-    """The 384 values of contours of shape (frames, 32), in the order of PROSODY."""
-    return np.clip(functionals.functionals(values).ravel(), -1e15, 1e15).astype(np.float32)

@@ -62,8 +62,5 @@ class Model:
     speech: Samples | None = None
     """Weights on the embedding, then a bias. Their sum is negative for what is not speech."""
 
-    def is_speech(self, embedding: Samples) -> bool:
-        return self.speech is None or bool(embedding @ self.speech[:-1] + self.speech[-1] >= 0)
-
     def estimator(self, normalized: bool) -> Estimator:
         return self.normalized if normalized else self.plain

@@ -1,5 +1,7 @@
 """Model files: safetensors, with the description as JSON in the header. Nothing is pickled."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,6 +18,7 @@ from kowairo.emotion.model import Description, Model
 from kowairo.emotion.network import Weights, shapes
 from kowairo.errors import KowairoError
 from kowairo.files import atomic_write
+from kowairo.interfaces import Samples
 
 FORMAT = 2
 """Format 1 is the same without networks."""
@@ -58,6 +61,35 @@ def save_model(model: Model, path: Path) -> None:
 
 def load_model(name: str) -> Model:
     """The shipped model called `name`, or the one in that file."""
+    with _opened(name) as (description, file):
+        names = file.keys()
+        return _model(description, {name: file.get_tensor(name) for name in names})
+
+
+def load_front_end(name: str) -> tuple[features.Features, Samples | None, int]:
+    """A model's features, its speech head and the width of its embedding, without the rest."""
+    with _opened(name) as (description, file):
+        names = file.keys()
+        width = len(file.get_tensor("plain.center")) - features.PROSODY_SIZE
+        head = file.get_tensor("speech") if "speech" in names else None
+        if head is not None and head.shape != (width + 1,):
+            raise ValueError("its arrays do not fit its features")
+        return description.features, head, width
+
+
+@contextmanager
+def feeding(name: str) -> Iterator[None]:
+    """Name the model in the errors of the plugins that it needs."""
+    try:
+        yield
+    except KowairoError as error:
+        if type(error) is not KowairoError:  # a missing download, which the caller can fetch
+            raise
+        raise KowairoError(f"cannot feed the emotion model {name}: {error}") from error
+
+
+@contextmanager
+def _opened(name: str) -> Iterator[tuple[Description, Any]]:
     path = locate(name)
     if not path.is_file():
         raise KowairoError(
@@ -71,8 +103,7 @@ def load_model(name: str) -> Model:
             _check_version(path, header.format, FORMAT)
             description = msgspec.json.decode(header.description, type=Description)
             _check_version(path, description.features.version, features.VERSION)
-            names = file.keys()
-            return _model(description, {name: file.get_tensor(name) for name in names})
+            yield description, file
     except OSError as error:
         raise KowairoError(f"cannot read {path}: {error}; check its permissions") from error
     except (SafetensorError, msgspec.MsgspecError, KeyError, TypeError, ValueError) as error:
@@ -99,7 +130,7 @@ def _check_version(path: Path, found: int, latest: int) -> None:
 def _model(description: Description, arrays: _Arrays) -> Model:
     if not all((np.abs(array, dtype=np.float64) < 1e16).all() for array in arrays.values()):
         raise ValueError("it holds numbers that are out of range")
-    embedded = len(arrays["plain.center"]) - len(features.PROSODY)
+    embedded = len(arrays["plain.center"]) - features.PROSODY_SIZE
     speech = arrays.get("speech")
     if (
         len(arrays["normalized.center"]) != len(arrays["plain.center"])

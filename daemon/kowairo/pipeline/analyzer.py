@@ -11,12 +11,14 @@ from numpy.typing import ArrayLike
 from kowairo.audio.conversion import converted, limited, stream_file
 from kowairo.audio.utterances import LONGEST_WHOLE_S, Cutter, Utterance, whole_utterance
 from kowairo.config import load_settings
-from kowairo.emotion.analysis import EmotionStage
+from kowairo.emotion.analysis import EmotionAnalyzer
+from kowairo.emotion.embedding import EmbeddingExtractor
+from kowairo.emotion.results import Baseline, Emotion
 from kowairo.errors import KowairoError
 from kowairo.interfaces import RATE, Block, Samples, load_plugin
 from kowairo.models.store import with_models
 from kowairo.pipeline.recognition import RecognitionStage
-from kowairo.pipeline.results import Emotion, Recognition
+from kowairo.pipeline.results import Recognition
 
 _MOST_CHANNELS = 64
 
@@ -40,7 +42,8 @@ class Analyzer:
         self.settings = loaded = load_settings(config, settings)
         self._detector = load_plugin("detectors", loaded.detector)()
         self.recognition = with_models(lambda: RecognitionStage(loaded), loaded)
-        self.emotion = with_models(lambda: EmotionStage(loaded), loaded)
+        self.emotion = EmotionAnalyzer(loaded)
+        self.embedder = with_models(lambda: EmbeddingExtractor(loaded), loaded)
 
     def analyze(
         self, audio: str | Path | ArrayLike, rate: int = RATE, whole: bool = False
@@ -53,8 +56,11 @@ class Analyzer:
         results = []
         for utterance in self.utterances(audio, rate, whole):
             observation = self.emotion.observe(utterance.samples)
-            if observation.speech and (heard := self.recognition.final(utterance.samples)).speech:
-                emotion = self.emotion.estimate(observation, heard.spoken, heard.neutral)
+            embedding = self.embedder.embed(utterance.samples)
+            if embedding.speech and (heard := self.recognition.final(utterance.samples)).speech:
+                emotion = self.emotion.estimate(
+                    observation, embedding, heard.spoken, "", Baseline(neutral=heard.neutral)
+                )
                 results.append(Result(utterance.start, utterance.end, heard, emotion))
         return results
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from kowairo.interfaces import Samples
+from kowairo.emotion.results import Embedding, Observation
 
 
 @dataclass(frozen=True)
@@ -24,27 +24,12 @@ class Recognition:
 
 
 @dataclass(frozen=True)
-class Observation:
+class Observed:
     """What can be measured without knowing the words."""
 
-    contours: Samples
-    """Shape (frames, 32)."""
-    embedding: Samples
-    """Pooled over time; empty if the model uses none."""
-    moments: Samples
-    """The embedding in steps of time, at half precision."""
-    quality: float = 1.0
-    """From 0 to 1: lower for a recording that is very short, noisy or clipped."""
-    speech: bool = True
-    """False if the model could tell that this was no speech."""
+    observation: Observation
+    embedding: Embedding
 
-
-@dataclass(frozen=True)
-class Emotion:
-    """How it sounded: the fields of `emotion.final`."""
-
-    valence: float
-    arousal: float
-    label: str
-    confidence: float
-    normalized: bool
+    @property
+    def speech(self) -> bool:
+        return self.embedding.speech

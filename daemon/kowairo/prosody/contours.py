@@ -5,31 +5,22 @@ import numpy as np
 from kowairo.interfaces import RATE, Samples
 from kowairo.jit import kernel
 from kowairo.prosody import spectrum
+from kowairo.prosody.groups import STATIC
 from kowairo.prosody.pitch import HIGHEST_HZ, pitch
 from kowairo.prosody.spectrum import SHIFT, WINDOW
-
-_STATIC = ("energy", "zcr", "voicing", "pitch", *(f"mfcc{n}" for n in range(1, 13)))
-NAMES = (*_STATIC, *(f"delta_{name}" for name in _STATIC))
-"""The columns of `contours`."""
-
-GROUPS: dict[str, list[int]] = {
-    group: [column for column, name in enumerate(NAMES) if group in name]
-    for group in ("energy", "zcr", "voicing", "pitch", "mfcc")
-}
-"""The paper's five feature groups: the columns of each, deltas included."""
 
 _MEL_BANDS = 26
 
 
 def contours(samples: Samples) -> Samples:
-    """The contours of 16 kHz audio every 10 ms, shape (frames, 32), in the order of NAMES.
+    """The contours of 16 kHz audio every 10 ms, shape (frames, 32), in the order of groups.NAMES.
 
     Energy is linear RMS, zcr is crossings a sample, voicing is 0..1 and pitch is in Hz.
     """
     samples = spectrum.whole_frames(samples)
     frames = spectrum.windowed(samples)
     spectra = spectrum.magnitudes(frames)
-    static = np.empty((len(frames), len(_STATIC)), np.float32)
+    static = np.empty((len(frames), len(STATIC)), np.float32)
     _frame_measures(samples, frames, np.asarray(np.fft.irfft(spectra**2), np.float32), static)
     static[:, 3] = pitch(samples)
     static[:, 4:] = spectrum.mfcc(spectra, _MEL_BANDS)

@@ -5,11 +5,19 @@ from numpy.typing import NDArray
 
 from kowairo.interfaces import Samples
 from kowairo.jit import kernel
+from kowairo.prosody import groups
 
 NAMES = (
     *("max", "min", "range", "max_position", "min_position", "mean"),
     *("slope", "offset", "residual", "deviation", "skewness", "kurtosis"),
 )
+FEATURE_NAMES = [f"{contour}_{name}" for contour in groups.NAMES for name in NAMES]
+"""The names of the 384 values of `feature_vector`."""
+
+
+def feature_vector(contours: Samples) -> Samples:
+    """The 384 values of contours of shape (frames, 32), in the order of FEATURE_NAMES."""
+    return np.clip(functionals(contours).ravel(), -1e15, 1e15).astype(np.float32)
 
 
 def functionals(contours: Samples) -> NDArray[np.float64]:

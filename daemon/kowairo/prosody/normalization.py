@@ -1,21 +1,10 @@
 """Frame-level normalisation by a neutral reference (Suzuki et al., sections II-B and III-A)."""
 
-from collections.abc import Mapping
-from typing import Literal
-
 import numpy as np
 
 from kowairo.interfaces import Samples
-from kowairo.prosody.contours import GROUPS
 from kowairo.prosody.dtw import WarpingPath, dtw
-
-Method = Literal["none", "subtraction", "division"]
-METHODS: tuple[Method, ...] = ("none", "subtraction", "division")
-Combination = Mapping[str, Method]
-"""A method for each feature group. A group that is left out is not normalised."""
-
-PAPER_BEST: Combination = {"energy": "subtraction", "voicing": "division"}
-"""Table III."""
+from kowairo.prosody.groups import GROUPS, Combination
 
 
 def align(spoken: Samples, reference: Samples) -> WarpingPath:

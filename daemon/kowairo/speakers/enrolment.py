@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from rapidfuzz.distance import Levenshtein
 
 from kowairo.config import Settings
-from kowairo.emotion.analysis import EmotionStage
+from kowairo.emotion.analysis import EmotionAnalyzer
+from kowairo.emotion.embedding import EmbeddingExtractor
 from kowairo.errors import KowairoError
 from kowairo.hmm.adaptation import UNSORTED, Adapted, adapt
 from kowairo.hmm.graph import PAUSE
@@ -53,7 +54,11 @@ class Enrolment:
             found = profiles.load(self._path, model)
             self._earlier = Profile(replace(found.summary, extends=True), found.adapted)
         self._draft = self._earlier
-        self._emotion, self._emotion_model = EmotionStage(settings), emotion_fingerprint(settings)
+        self._emotion, self._emotion_model = (
+            EmotionAnalyzer(settings),
+            emotion_fingerprint(settings),
+        )
+        self._embedder = EmbeddingExtractor(settings)
         self.recordings: list[Recording] = []
         self.prompts = self._earlier.summary.prompts
         """How many prompts lie behind the speaker."""
@@ -120,7 +125,10 @@ class Enrolment:
     def _points(self, calm: Sequence[Recording]) -> list[tuple[float, float]]:
         chosen = sorted(calm, key=lambda recording: abs(recording.seconds - 3))[:_NEUTRAL_TAKES]
         estimates = (
-            self._emotion.estimate(self._emotion.observe(one.samples), one.text) for one in chosen
+            self._emotion.estimate(
+                self._emotion.observe(one.samples), self._embedder.embed(one.samples), one.text
+            )
+            for one in chosen
         )
         return [(estimate.valence, estimate.arousal) for estimate in estimates]
 

@@ -31,7 +31,7 @@ _LIBRARIES = (
 _FEATURE_CODE = (
     *("audio/*.py", "prosody/*.py", "emotion/features.py", "emotion/confidence.py"),
     *(
-        "emotion/extraction.py",
+        "emotion/references.py",
         "training/emotion/measurement.py",
         "training/corpora/degradation.py",
     ),

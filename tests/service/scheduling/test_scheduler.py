@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from kowairo.audio.segmenter import Resumed
 from kowairo.audio.utterances import Began, Paused, Utterance
 from kowairo.config import Settings
-from kowairo.pipeline.results import Emotion, Observation, Recognition
+from kowairo.emotion.results import Embedding, Emotion, Observation
+from kowairo.pipeline.results import Observed, Recognition
 from kowairo.service.scheduling.jobs import Heard
 from kowairo.service.scheduling.scheduler import BACKLOG, Scheduler
 from kowairo.service.scheduling.utterance_queue import UtteranceQueue
@@ -54,7 +55,10 @@ class Bench:
         job = self.running[role].pop(which)
         results = {
             "final": Recognition(f"{job.seconds:.0f}", None, 1.0),
-            "observe": (Observation(NOTHING, NOTHING, NOTHING), emotion(False)),
+            "observe": (
+                Observed(Observation(NOTHING), Embedding(NOTHING, NOTHING)),
+                emotion(False),
+            ),
             "estimate": emotion(True),
             "glance": emotion(False),
             "partial": "…",

@@ -8,7 +8,7 @@ from kowairo.emotion.estimator import rbf
 from kowairo.emotion.model import Description, Fitting
 from kowairo.emotion.storage import load_model, save_model
 from kowairo.errors import KowairoError
-from kowairo.prosody.normalization import PAPER_BEST
+from kowairo.prosody.groups import PAPER_BEST
 from kowairo.training.emotion.fitting import check_size, fit_model
 from kowairo.training.emotion.solver import svr_estimates
 from kowairo.training.emotion.space import learned_basis

@@ -8,7 +8,8 @@ from kowairo.audio.conversion import read_audio
 from kowairo.audio.levels import level_db
 from kowairo.audio.utterances import whole_utterance
 from kowairo.config import Settings
-from kowairo.emotion.analysis import EmotionStage
+from kowairo.emotion.analysis import EmotionAnalyzer
+from kowairo.emotion.embedding import EmbeddingExtractor
 from kowairo.emotion.features import Features
 from kowairo.emotion.storage import load_model
 from kowairo.interfaces import load_plugin
@@ -31,12 +32,14 @@ def test_evaluation_gives_what_the_daemon_gives(paced, name):
     found = predict(
         model, measure(Corpus(examples), Measurer(model.description.features, settings))
     )
-    stage, detector = EmotionStage(settings), load_plugin("detectors", "silero")()
+    stage, detector = EmotionAnalyzer(settings), load_plugin("detectors", "silero")()
     for example, point, confidence in zip(
         examples, found.estimates, found.confidences, strict=True
     ):
         samples = whole_utterance(read_audio(example.clip.path), detector, settings).samples
-        live = stage.estimate(stage.observe(samples), example.clip.text)
+        live = stage.estimate(
+            stage.observe(samples), EmbeddingExtractor(settings).embed(samples), example.clip.text
+        )
         expected = (live.valence, live.arousal, live.confidence)
         assert (*point, confidence) == pytest.approx(expected, abs=1e-3)
 

@@ -1,8 +1,8 @@
 """Partial results for the open utterance: when they are due, and which may be told."""
 
 from kowairo import events
+from kowairo.emotion.results import Emotion
 from kowairo.interfaces import RATE, Samples
-from kowairo.pipeline.results import Emotion
 from kowairo.service.scheduling.jobs import Job, Role
 from kowairo.service.scheduling.utterance_queue import PendingUtterance
 

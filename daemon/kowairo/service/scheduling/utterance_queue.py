@@ -5,8 +5,9 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from kowairo import events
+from kowairo.emotion.results import Emotion
 from kowairo.interfaces import Samples
-from kowairo.pipeline.results import Emotion, Observation, Recognition
+from kowairo.pipeline.results import Observed, Recognition
 
 
 @dataclass(eq=False)
@@ -15,7 +16,7 @@ class Analysis:
 
     samples: Samples
     recognition: Recognition | None = None
-    observation: Observation | None = None
+    observation: Observed | None = None
     fallback: Emotion | None = None
     """The estimate without a reference, ready in case the synthesiser fails or is shed."""
     emotion: Emotion | None = None

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from kowairo.config import Settings
+from kowairo.emotion.results import Baseline, Emotion
 from kowairo.interfaces import RATE, Samples
 from kowairo.models import store
-from kowairo.pipeline.results import Emotion, Observation
+from kowairo.pipeline.results import Observed
 
 
 @dataclass(frozen=True)
@@ -44,19 +45,33 @@ class Recognizer:
 
 class Prosody:
     def __init__(self, settings: Settings, lanes: int) -> None:
-        from kowairo.emotion.analysis import EmotionStage
+        from kowairo.emotion.analysis import EmotionAnalyzer
+        from kowairo.emotion.embedding import EmbeddingExtractor
 
-        self._stage = stage = EmotionStage(settings)
-        self.glance, self.estimate, self.prefetch = stage.partial, stage.estimate, stage.prefetch
-        self.estimate(stage.observe(_buzz()), "1 2")  # compiles the kernels, so it is not timed
-        self._cost = _warm_up(lambda samples: self.estimate(stage.observe(samples), "3 4"))
+        self._stage, self._embedder = EmotionAnalyzer(settings), EmbeddingExtractor(settings)
+        self.prefetch = self._stage.prefetch
+        self.estimate(self._observed(_buzz()), "1 2")  # compiles the kernels, so it is not timed
+        self._cost = _warm_up(lambda samples: self.estimate(self._observed(samples), "3 4"))
 
     def greet(self) -> Greeting:
         return Greeting(self._cost, self._stage.notices)
 
-    def observe(self, samples: Samples) -> tuple[Observation, Emotion]:
-        observation = self._stage.observe(samples)
-        return observation, self._stage.estimate(observation, "")
+    def observe(self, samples: Samples) -> tuple[Observed, Emotion]:
+        seen = self._observed(samples)
+        return seen, self.estimate(seen, "")
+
+    def glance(self, samples: Samples, neutral: tuple[float, float] | None) -> Emotion | None:
+        seen = self._observed(samples)
+        return self.estimate(seen, "", neutral) if seen.speech else None
+
+    def estimate(
+        self, seen: Observed, text: str, neutral: tuple[float, float] | None = None
+    ) -> Emotion:
+        baseline = Baseline(neutral=neutral)
+        return self._stage.estimate(seen.observation, seen.embedding, text, "", baseline)
+
+    def _observed(self, samples: Samples) -> Observed:
+        return Observed(self._stage.observe(samples), self._embedder.embed(samples))
 
 
 class Installer:

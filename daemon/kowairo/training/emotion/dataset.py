@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 from kowairo.errors import KowairoError
 from kowairo.interfaces import Samples
 from kowairo.prosody import functionals
-from kowairo.prosody.contours import GROUPS, NAMES
-from kowairo.prosody.normalization import METHODS, Combination
+from kowairo.prosody.groups import GROUPS, METHODS, NAMES, Combination
 from kowairo.text import printable
 from kowairo.training.corpora.corpus import UNIT, Corpus, Example, Scale, speaker_names
 from kowairo.training.emotion.measurement import Measurement, Measurer

@@ -13,8 +13,7 @@ from msgspec import structs
 from kowairo.emotion.features import ANY_LANGUAGE, Features, Voice
 from kowairo.emotion.model import Description
 from kowairo.errors import KowairoError
-from kowairo.prosody.contours import GROUPS
-from kowairo.prosody.normalization import METHODS
+from kowairo.prosody.groups import GROUPS, METHODS
 
 
 @dataclass(frozen=True)

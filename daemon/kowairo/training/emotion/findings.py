@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from kowairo.language.pronunciation import Pronouncer
-from kowairo.prosody.contours import GROUPS
-from kowairo.prosody.normalization import METHODS, PAPER_BEST
+from kowairo.prosody.groups import GROUPS, METHODS, PAPER_BEST
 from kowairo.training.emotion.dataset import Dataset
 from kowairo.training.emotion.search import COMBINATIONS, Outcome
 from kowairo.training.evaluation import metrics

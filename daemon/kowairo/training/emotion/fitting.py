@@ -11,7 +11,7 @@ from sklearn.linear_model import Ridge
 from sklearn.svm import SVR
 
 from kowairo.emotion.estimator import Estimator, Space, error_terms, rbf
-from kowairo.emotion.features import PROSODY
+from kowairo.emotion.features import PROSODY_SIZE
 from kowairo.emotion.model import Description, Fitting, Model
 from kowairo.errors import KowairoError
 from kowairo.interfaces import Samples
@@ -144,7 +144,7 @@ def _space(inputs: Samples, data: Dataset, weights: Samples, fitting: Fitting) -
     if fitting.dimensions is None:
         return space
     emphasis = np.ones(inputs.shape[1], np.float32)
-    emphasis[: len(PROSODY)] = fitting.prosody_weight
+    emphasis[:PROSODY_SIZE] = fitting.prosody_weight
     # Fear and anger lie close on the plane but sound unlike, so categories guide the basis too.
     emotions = data.column("emotion")
     categories = [_CATEGORY_WEIGHT * (emotions == name) for name in PLACES if name in emotions]

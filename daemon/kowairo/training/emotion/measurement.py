@@ -12,15 +12,17 @@ import numpy as np
 from kowairo.audio.conversion import read_audio
 from kowairo.audio.utterances import LONGEST_WHOLE_S, whole_utterance
 from kowairo.config import Settings
-from kowairo.emotion.extraction import Extractor
-from kowairo.emotion.features import Features, prosody
+from kowairo.emotion.analysis import EmotionAnalyzer
+from kowairo.emotion.embedding import EmbeddingExtractor
+from kowairo.emotion.features import Features
 from kowairo.errors import KowairoError
 from kowairo.interfaces import RATE, Detector, Samples, load_plugin
 from kowairo.models.store import with_models
 from kowairo.pipeline.recognition import RecognitionStage
 from kowairo.pipeline.results import Recognition
-from kowairo.prosody.contours import GROUPS
-from kowairo.prosody.normalization import METHODS, normalize
+from kowairo.prosody.functionals import feature_vector
+from kowairo.prosody.groups import GROUPS, METHODS
+from kowairo.prosody.normalization import normalize
 from kowairo.training import cache
 from kowairo.training.corpora.corpus import Example
 
@@ -109,17 +111,19 @@ class Measurer:
                     cache.store(heard_key, result)
             text, spoken, heard = result.text, result.spoken, heard and result.speech
             neutral = result.neutral or neutral
-        extractor = _extractor(msgspec.json.encode(self.features), settings, self._keys[1])
-        seen = extractor.observe(samples)
-        aligned = extractor.align(seen, spoken)
+        extractor, analyzer = _extractor(
+            msgspec.json.encode(self.features), settings, self._keys[1]
+        )
+        seen, embedding = analyzer.observe(samples), extractor.embed(samples)
+        aligned = analyzer.align(seen, spoken)
         versions = [
             normalize(seen.contours, aligned.warped, dict.fromkeys(GROUPS, method))
             if aligned
             else seen.contours
             for method in METHODS
         ]
-        values = np.array([prosody(version) for version in versions])
-        observed = seen.embedding, seen.moments, seen.quality
+        values = np.array([feature_vector(version) for version in versions])
+        observed = embedding.mean, embedding.moments, seen.quality
         return Measurement(values, *observed, seconds, text, bool(aligned), bool(heard), neutral)
 
 
@@ -154,6 +158,10 @@ def _recognizer(settings: Settings, _key: str) -> RecognitionStage:
 
 
 @lru_cache(8)
-def _extractor(features: bytes, settings: Settings, _key: str) -> Extractor:
+def _extractor(
+    features: bytes, settings: Settings, _key: str
+) -> tuple[EmbeddingExtractor, EmotionAnalyzer]:
     described = msgspec.json.decode(features, type=Features)
-    return with_models(lambda: Extractor(described, settings), settings)
+    return with_models(lambda: EmbeddingExtractor(settings, described), settings), EmotionAnalyzer(
+        settings, described
+    )

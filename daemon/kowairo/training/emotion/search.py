@@ -13,8 +13,7 @@ from kowairo.emotion.estimator import rbf
 from kowairo.emotion.model import Fitting
 from kowairo.errors import KowairoError
 from kowairo.interfaces import Samples
-from kowairo.prosody.contours import GROUPS
-from kowairo.prosody.normalization import METHODS, Method
+from kowairo.prosody.groups import GROUPS, METHODS, Method
 from kowairo.training.emotion.dataset import Dataset, combined
 from kowairo.training.emotion.fitting import kernel_width, standardized
 from kowairo.training.emotion.solver import svr_estimates

@@ -5,8 +5,7 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from kowairo.prosody.contours import GROUPS
-from kowairo.prosody.normalization import METHODS
+from kowairo.prosody.groups import GROUPS, METHODS
 from kowairo.training.evaluation.document import Table, counts_table
 
 _ROWS = {

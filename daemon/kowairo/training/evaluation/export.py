@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from kowairo.emotion.features import PROSODY
 from kowairo.files import atomic_write
-from kowairo.prosody.normalization import Combination
+from kowairo.prosody.functionals import FEATURE_NAMES
+from kowairo.prosody.groups import Combination
 from kowairo.text import cell
 from kowairo.training.corpora.corpus import PLANE
 from kowairo.training.emotion.dataset import Dataset
@@ -36,11 +36,11 @@ def export(
     if tuple(axes) == PLANE:
         columns["label"] = predictions.labels()
     inputs = data.inputs(combination)
-    embedding = [f"embedding_{index}" for index in range(inputs.shape[1] - len(PROSODY))]
+    embedding = [f"embedding_{index}" for index in range(inputs.shape[1] - len(FEATURE_NAMES))]
     with atomic_write(path) as file:
         # The byte-order mark tells Excel that this is UTF-8.
         dialect = "excel-tab" if path.suffix.lower() == ".tsv" else "excel"
         writer = csv.writer(codecs.getwriter("utf-8-sig")(file), dialect)
-        writer.writerow(map(cell, [*columns, *PROSODY, *embedding]))
+        writer.writerow(map(cell, [*columns, *FEATURE_NAMES, *embedding]))
         for *values, features in zip(*columns.values(), inputs, strict=True):
             writer.writerow([*map(cell, values), *features])

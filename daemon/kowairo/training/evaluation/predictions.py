@@ -12,7 +12,7 @@ from kowairo.emotion.estimator import Estimator
 from kowairo.emotion.labels import label
 from kowairo.emotion.model import Description, Model, recentred
 from kowairo.interfaces import Samples
-from kowairo.prosody.normalization import Combination
+from kowairo.prosody.groups import Combination
 from kowairo.training.corpora.corpus import PLANE, Scale
 from kowairo.training.emotion.dataset import Dataset
 from kowairo.training.emotion.fitting import Fitter
