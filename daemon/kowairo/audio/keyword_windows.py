@@ -1,0 +1,60 @@
+"""When to look for keywords: a state machine over frames, with no clock or I/O."""
+
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+
+from kowairo.audio.segmenter import LEAD
+from kowairo.interfaces import Samples
+
+LENGTH = 44
+"""The most frames in a window (1.4 s). A keyword must fit in it with a hop to spare."""
+HOP = 9
+"""Frames between looks while speech goes on (288 ms)."""
+
+_SHORTEST_SPEECH = 2  # A single frame of speech is a click.
+_PAUSE = 2  # This many frames without speech are a pause.
+
+
+@dataclass(frozen=True)
+class KeywordWindow:
+    """The latest audio, which ends with the frame that made the look due."""
+
+    samples: Samples
+    paused: bool
+    """The speech has stopped, so the window's last word is whole."""
+
+
+class KeywordWindows:
+    """Asks for a look at every hop during speech, and once more as soon as the speech pauses."""
+
+    def __init__(self) -> None:
+        self._frames: deque[Samples] = deque(maxlen=LENGTH)
+        self.reset()
+
+    def reset(self) -> None:
+        """Forget the audio, because the stream has broken off or is muted."""
+        self._frames.clear()
+        self._spoken = 0  # These are the frames of speech since the last pause.
+        self._silent = 0
+        self._since_look = 0
+
+    def step(self, frame: Samples, speech: bool) -> KeywordWindow | None:
+        """Take the next frame, and return a window if a look is due."""
+        self._frames.append(frame)
+        self._silent = 0 if speech else self._silent + 1
+        self._spoken += speech
+        if not self._spoken:
+            # After a long silence, only the lead of the next word is worth encoding.
+            while self._silent > LEAD and len(self._frames) > LEAD:
+                self._frames.popleft()
+            return None
+        self._since_look += 1
+        paused = self._silent >= _PAUSE
+        due = self._spoken >= _SHORTEST_SPEECH if paused else speech and self._since_look >= HOP
+        if paused:
+            self._spoken = 0
+        if paused or due:
+            self._since_look = 0
+        return KeywordWindow(np.concatenate(self._frames), paused) if due else None

@@ -1,0 +1,75 @@
+"""The listed keywords: how they may be written, and where a transcript has their sound."""
+
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+
+from kowairo.commands.keyword_hearing import Hearing, Sighting
+from kowairo.interfaces import Entry
+from kowairo.language.pronunciation import pronouncer
+from kowairo.language.scripts import written_language
+
+_TO_HIRAGANA = {code + 0x60: code for code in range(ord("ぁ"), ord("ゖ") + 1)}
+_UNSPACED = ("ja", "zh", "yue", "th")
+_SHORTEST_PART = 5
+"""Without spaces, a keyword of fewer sounds counts only as whole words of the transcript."""
+
+
+class KeywordList:
+    """Keywords in any of `languages`, each known by its text as it is listed."""
+
+    def __init__(self, entries: Sequence[Entry], languages: Sequence[str]) -> None:
+        self.language: dict[str, str] = {}
+        self.length: dict[str, int] = {}
+        """How many sounds each keyword has: phones in Japanese, and otherwise letters."""
+        self.spellings: dict[str, dict[str, str]] = {}
+        """For each language, the ways in which a recogniser may write the keywords."""
+        self._by_sound: dict[str, dict[str, str]] = {}
+        for entry in entries:
+            language = self.language[entry.text] = written_language(entry.spoken, languages)
+            sound = pronouncer(language).of(entry.spoken)
+            self.length[entry.text] = len(sound)
+            self._by_sound.setdefault(language, {}).setdefault(sound, entry.text)
+            spellings = self.spellings.setdefault(language, {})
+            if language not in _UNSPACED or len(sound) >= _SHORTEST_PART:
+                for spelling in _spellings(entry, language):
+                    spellings.setdefault(spelling, entry.text)
+        if "ja" in languages:  # In Japanese speech, a name such as Alexa is written in katakana.
+            for entry in entries:
+                if entry.spoken.isascii() and (sound := pronouncer("ja").of(entry.spoken)):
+                    self._by_sound.setdefault("ja", {}).setdefault(sound, entry.text)
+
+    def in_text(self, hearing: Hearing) -> Iterator[Sighting]:
+        """Each run of whole words in the transcript that sounds like a keyword."""
+        for language, keywords in self._by_sound.items():
+            sounds = pronouncer(language)
+            words = sounds.words(hearing.text)
+            edges = [0, *accumulate(len(word) for word, _ in words)]
+            spoken = [n for n, (_, reading) in enumerate(words) if sounds.of_reading(reading)]
+            longest = max(map(len, keywords))
+            for place, first in enumerate(spoken):
+                for last in spoken[place:]:
+                    sound = sounds.of_reading("".join(r for _, r in words[first : last + 1]))
+                    if len(sound) > longest:
+                        break
+                    keyword = keywords.get(sound)
+                    # English that the Japanese reader reads alike, as "stoop", is another word.
+                    if keyword and language in (hearing.language, self.language[keyword]):
+                        yield _sighting(keyword, hearing, edges[first], edges[last + 1])
+
+
+def _sighting(keyword: str, hearing: Hearing, start: int, end: int) -> Sighting:
+    """Homophones share their probability, so only the least likely character counts."""
+    times = hearing.times
+    return Sighting(
+        keyword, min(hearing.scores[start:end]), times[start], times[end - 1], times[end]
+    )
+
+
+def _spellings(entry: Entry, language: str) -> list[str]:
+    text = entry.text.strip("!?.,。、！？ ")
+    if language not in _UNSPACED:
+        forms = [text, text.lower(), text.capitalize(), text.title(), text.upper()]
+        return [f" {form}" for form in (*forms, text.title().replace(" ", ""), entry.spoken)]
+    reader = pronouncer(language).reader
+    reading = reader.reading(entry.spoken) if reader else entry.spoken
+    return [text, reading, reading.translate(_TO_HIRAGANA)]

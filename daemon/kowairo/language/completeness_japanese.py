@@ -1,0 +1,90 @@
+"""How a Japanese text ends, judged by the part of speech and the form of its last morpheme."""
+
+import re
+import unicodedata
+from functools import cache
+from typing import Protocol, runtime_checkable
+
+from kowairo.interfaces import load_plugin
+from kowairo.language.completeness import Ending
+from kowairo.language.pronunciation import letters
+
+_LONGEST_REQUEST = 16
+"""The most letters in a clause in て that may be a request. Longer ones are mostly narration."""
+_CONTEXT = 40
+"""How many of a text's last characters are analysed."""
+
+_FILLERS = r"あの[ーうぉ]*|その[ーうぉ]+|え[ーえぇっ]+とー?(?:ね|ですね)?|えー+|うーん+と?|んー+と?"
+_FILLER = re.compile(rf"(?:{_FILLERS})$")
+_OPENER = re.compile(
+    rf"(?:{_FILLERS}|あ|ちょっと)*(?:す[みい]ません|ね[えぇー]|あのね|あのさ|ちょっと|実は|じゃあ)"
+)
+_GREETING = re.compile(
+    r"(?:こんにち[はわ]|こんばん[はわ]|ありがとう|お願い|ちょうだい|なさい|よろしく)$"
+)
+_EXCLAMATION = re.compile(
+    r"(?:もう|いや|え|あ)?(?:なんで|どうして|なぜ|何|なに|本当に?|ほんとに?|まさか|うそ|嘘|だめ|ダメ|駄目"
+    r"|いや|嫌|最高|最悪|大丈夫|了解|もちろん|どうぞ|どうも|そう|早く|ストップ|オッケー|ok|またね)[ーっ]*"
+)
+_QUESTION = re.compile(r"(?:どこ|だれ|誰|いつ|いくら|どれ|どっち|何時|なに|何)$")
+_POLITE = {"です", "ます", "ませ", "まし", "でし", "ましょ", "でしょ"}
+_INFLECTED = {"動詞", "形容詞", "助動詞"}
+
+
+@runtime_checkable
+class MorphemeReader(Protocol):
+    """A reader that knows the grammar of its words."""
+
+    def morphemes(self, text: str) -> list[tuple[str, str, str, str]]:
+        """Each word with its part of speech, the subclass of that and its form, as in IPAdic."""
+
+
+@cache
+def _reader() -> object:
+    return load_plugin("readers", "ja")()
+
+
+def japanese_ending(text: str) -> Ending:
+    """How `text`, which has at least one letter, ends."""
+    plain, reader = letters(text), _reader()
+    if _FILLER.search(plain) or _OPENER.fullmatch(plain):
+        return Ending.HESITATION
+    if _GREETING.search(plain) or _EXCLAMATION.fullmatch(plain):
+        return Ending.REPLY
+    if not isinstance(reader, MorphemeReader):
+        return Ending.UNKNOWN
+    # With a full stop, the analyser would rather find a form that ends a sentence.
+    bare = re.sub(r"\W+$", "", unicodedata.normalize("NFKC", text))[-_CONTEXT:]
+    words = [word for word in reader.morphemes(bare) if word[1] != "記号"]
+    if not words:
+        return Ending.UNKNOWN
+    _, part, _, form = words[-1]
+    if part == "助詞":
+        return _after_particle(words, len(plain))
+    if part in _INFLECTED:
+        if form.startswith("命令") or (form == "基本形" and _polite(words)):
+            return Ending.CLOSED
+        return Ending.PREDICATE if "基本形" in form else Ending.OPEN
+    if part == "感動詞":
+        return Ending.REPLY if len(words) <= 3 else Ending.UNKNOWN
+    if part in ("接続詞", "連体詞", "接頭詞", "副詞"):
+        return Ending.OPEN
+    return Ending.PREDICATE if _QUESTION.search(plain) else Ending.UNKNOWN
+
+
+def _after_particle(words: list[tuple[str, str, str, str]], length: int) -> Ending:
+    word, _, subclass, _ = words[-1]
+    before = words[-2] if len(words) > 1 else ("", "", "", "")
+    if word == "か":  # After a noun it may mean "or".
+        return Ending.CLOSED if _polite(words[:-1]) else Ending.PREDICATE
+    if "終助詞" in subclass:
+        # A particle such as ね also follows a phrase in the middle of a sentence: 私はね.
+        after_phrase = before[1] == "助詞" and before[2] in ("格助詞", "係助詞")
+        return Ending.OPEN if after_phrase else Ending.CLOSED
+    if word in ("て", "で", "って") and before[1] in _INFLECTED and length <= _LONGEST_REQUEST:
+        return Ending.OPEN if _polite(words[:-1]) else Ending.REQUEST
+    return Ending.OPEN
+
+
+def _polite(words: list[tuple[str, str, str, str]]) -> bool:
+    return any(word in _POLITE and part == "助動詞" for word, part, _, _ in words[-2:])
