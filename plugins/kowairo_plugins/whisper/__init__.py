@@ -1,1 +1,1 @@
-"""Whisper on CTranslate2: recognition, and the speech embedding of its early blocks."""
+"""Whisper on ONNX Runtime: recognition, and the speech embedding of its early blocks."""

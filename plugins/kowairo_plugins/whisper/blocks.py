@@ -1,50 +1,47 @@
-"""The speech embedding: early blocks of Whisper small's encoder, on ONNX Runtime."""
+"""The embeddings of audio with no silence after it, for the stored models that name them."""
 
-from pathlib import Path
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
-import onnxruntime
 
 from kowairo.config import Settings
-from kowairo.errors import KowairoError
 from kowairo.interfaces import Samples
 from kowairo.models import store
+from kowairo_plugins.whisper.embedder import TAPS
+from kowairo_plugins.whisper.encoder import Encoder, early_encoder, shared_encoder, standardized
 from kowairo_plugins.whisper.spectrogram import unpadded
 
-MODEL = "whisper-blocks"
-TAPS = (3, 4, 6)
-"""Block 3 knows most about arousal, 4 carries valence to other languages, and 6 resists noise."""
+_BASE_TAPS = (1, 3)  # Block 3 knows most about emotion, and block 1 carries it to other languages.
 
 
 class SmallEmbedder:
-    """768 layer-normalised values a block every 20 ms, from audio that is not padded."""
+    """768 layer-normalised values every 20 ms from each of Whisper small's blocks 3, 4 and 6."""
 
     def __init__(self, settings: Settings) -> None:
-        folder = store.locate(MODEL)
-        self._graphs = [_load(folder / f"{number}.onnx") for number in range(max(TAPS) + 1)]
+        self._encoder = early_encoder(settings)
 
     def embed(self, samples: Samples) -> Samples:
-        return np.concatenate([self._encode(piece) for piece in unpadded(samples)])
-
-    def _encode(self, spectrogram: Samples) -> Samples:
-        state, kept = spectrogram[None], []
-        for number, graph in enumerate(self._graphs):
-            [state] = graph.run(None, {"x": state})
-            if number in TAPS:
-                centred = state[0] - state[0].mean(1, keepdims=True)
-                kept.append(centred / centred.std(1, keepdims=True))
-        return np.hstack(kept)
+        return _embed(self._encoder, TAPS, samples)
 
 
-def _load(file: Path) -> Any:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads, options.log_severity_level = 1, 4
-    options.enable_cpu_mem_arena = options.enable_mem_pattern = False  # each would keep its peak
-    try:
-        return onnxruntime.InferenceSession(str(file), options, ["CPUExecutionProvider"])
-    except Exception as error:  # ONNX Runtime's have no other base
-        raise KowairoError(
-            f"{file} is damaged or missing; "
-            f"run: kowairo models remove {MODEL} && kowairo models pull {MODEL}"
-        ) from error
+class BaseEmbedder:
+    """512 layer-normalised values every 20 ms from each of Whisper base's blocks 1 and 3."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._encoder = shared_encoder(store.locate("whisper-base"), settings.threads)
+        self._encoder.load(max(_BASE_TAPS))
+
+    def embed(self, samples: Samples) -> Samples:
+        return _embed(self._encoder, _BASE_TAPS, samples)
+
+
+def _embed(encoder: Encoder, taps: Sequence[int], samples: Samples) -> Samples:
+    pieces = []
+    for state in unpadded(samples):
+        kept = []
+        for block in range(max(taps) + 1):
+            state = encoder.step(block, state, silence=False)
+            if block in taps:
+                kept.append(standardized(state))
+        pieces.append(np.hstack(kept))
+    return np.concatenate(pieces)

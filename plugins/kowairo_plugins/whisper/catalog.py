@@ -14,25 +14,30 @@ def _build(source: Path, target: Path) -> None:
 
 
 def _build_blocks(source: Path, target: Path) -> None:
-    from kowairo_plugins.whisper.blocks import TAPS
-    from kowairo_plugins.whisper.graphs import write_blocks
-    from kowairo_plugins.whisper.weights import Weights
+    from kowairo_plugins.whisper.convert import convert_early_blocks
 
-    write_blocks(Weights(source / "model.safetensors"), max(TAPS), target)
+    convert_early_blocks(source, target)
 
 
-def _recipe(size: str, megabytes: int, commit: str, weights: str, generation: str) -> Recipe:
+def _recipe(
+    size: str,
+    megabytes: int,
+    commit: str,
+    weights: str,
+    generation: str,
+    tokenizer: str = _TOKENIZER,
+) -> Recipe:
     origin = f"https://huggingface.co/openai/whisper-{size}/resolve/{commit}"
     hashes = {
         "generation_config.json": generation,
-        "tokenizer.json": _TOKENIZER,
+        "tokenizer.json": tokenizer,
         "model.safetensors": weights,
     }
     return Recipe(
         f"Whisper {size}, 99 languages ({megabytes} MB download)",
         tuple(Download(f"{origin}/{name}", f"sha256:{value}") for name, value in hashes.items()),
         _build,
-        marker="silence.npy",
+        marker="decoder.onnx",
     )
 
 
@@ -57,8 +62,16 @@ SMALL = _recipe(
     "1d7734884874f1a1513ed9aa760a4f8e97aaa02fd6d93a3a85d27b2ae9ca596b",
     "71565b8ef50d0bf7a1193ed4bbed195b94e70c18894d81bba2f1233dcec3ab53",
 )
+TURBO = _recipe(
+    "large-v3-turbo",
+    1618,
+    "41f01f3fe87f28c78e2fbf8b568835947dd65ed9",
+    "542566a422ae4f3fd23f1ba11add198fca01bbf82e66e6a2857b3f608b1eb9d1",
+    "cce11bfe3aaa6ae9e072ea2637caaec8795e68d9b67e655a5af16ee509681a4c",
+    "297b13372ac43916285644fb9687add3cc62ee2a1adb60da3dc25cc94c1871fd",
+)
 BLOCKS = Recipe(
-    "The first half of Whisper small's encoder, for emotion (183 MB download)",
+    "Half of Whisper small's encoder, for emotion beside other recognisers (183 MB download)",
     (
         Download(
             SMALL.downloads[-1].url,
@@ -72,5 +85,5 @@ BLOCKS = Recipe(
         ),
     ),
     _build_blocks,
-    marker="0.onnx",
+    marker="silence.safetensors",
 )

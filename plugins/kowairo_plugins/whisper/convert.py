@@ -1,92 +1,101 @@
-"""The official safetensors to CTranslate2 int8, with NumPy alone."""
+"""From the official checkpoint to an installed model, with NumPy alone."""
 
 import json
+import math
+import re
+import shutil
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
-from ctranslate2.specs import WhisperSpec
-from tokenizers import Tokenizer
+from safetensors.numpy import save
 
-from kowairo_plugins.whisper import silence
-from kowairo_plugins.whisper.embedder import BLOCKS
-from kowairo_plugins.whisper.vocabulary import japanese
-from kowairo_plugins.whisper.weights import Weights
+from kowairo.interfaces import Samples
+from kowairo_plugins.espeak import ESpeak
+from kowairo_plugins.whisper import decoder_graphs, silence, vocabulary
+from kowairo_plugins.whisper.encoder import EARLY, levelled
+from kowairo_plugins.whisper.encoder_graphs import write_encoder
+from kowairo_plugins.whisper.runtime import load_graph
+from kowairo_plugins.whisper.spectrogram import LONGEST, log_mel
+from kowairo_plugins.whisper.weights import HEAD, Weights
+
+# Silence is encoded differently after speech than after noise, and only the first kind works.
+_SENTENCE = "The robot waits in the quiet hall for a visitor."
+# Tokens are in order of frequency. These hold every single byte, and spell the odd Latin word.
+_COMMON = 4000
+_SCRIPTS = {
+    "common": re.compile(r"[ -@\u2010-\u2026]+"),
+    "cjk": re.compile(r"[ -@\u2010-\u2026\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef\ufffd]+"),
+    "latin": re.compile(r"[ -~\u00a0-\u00bf\u00e9\u2010-\u2026\u20ac]+"),
+    "other": re.compile(r".*", re.DOTALL),
+}
 
 
 def convert(source: Path, target: Path) -> None:
-    """Write the recogniser into `target`, and the Japanese one and the embedder below it."""
+    """Write a whole model into `target` from the official files in `source`."""
     weights = Weights(source / "model.safetensors")
     generation = json.loads((source / "generation_config.json").read_text("utf-8"))
-    tokenizer = Tokenizer.from_file(str(source / "tokenizer.json"))
-    _write(weights, generation, tokenizer, list(range(tokenizer.get_vocab_size())), target)
-    _write(weights, generation, *japanese(tokenizer), target / "ja")
-    silence.write(target)
-    for blocks in BLOCKS:
-        write_encoder(weights, blocks, target / f"encoder-{blocks}")
+    _write_encoder(weights, weights.depth("encoder"), target)
+    table = _token_table(json.loads((source / "tokenizer.json").read_text("utf-8")), generation)
+    (target / vocabulary.FILE).write_bytes(msgspec.msgpack.encode(table))
+    shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
+    decoder_graphs.write_memory(weights, target / "memory.onnx")
+    decoder_graphs.write_layers(weights, generation["alignment_heads"], target / "decoder.onnx")
+    for group, tokens in table.groups.items():
+        decoder_graphs.write_output(weights, np.array(tokens), target / f"{group}.onnx")
+    for name in ("tokens", "positions"):  # The official values have only half precision.
+        np.save(target / f"{name}.npy", weights[f"decoder.embed_{name}.weight"].astype(np.float16))
 
 
-def _write(
-    weights: Weights, generation: Any, tokenizer: Tokenizer, kept: list[int], target: Path
-) -> None:
-    """Write a recogniser whose token n is the checkpoint's token `kept[n]`."""
-    ids = {old: new for new, old in enumerate(kept)}
-    spec = _spec(weights, weights.blocks, weights.blocks, kept)
-    spec.config.suppress_ids = [ids[n] for n in generation["suppress_tokens"] if n in ids]
-    spec.config.suppress_ids_begin = [ids[n] for n in generation["begin_suppress_tokens"]]
-    spec.config.lang_ids = sorted(ids[n] for n in generation["lang_to_id"].values())
-    spec.config.alignment_heads = generation["alignment_heads"]
-    _save(spec, [str(tokenizer.id_to_token(n)) for n in range(len(kept))], target)
-    tokenizer.save(str(target / "tokenizer.json"))
+def convert_early_blocks(source: Path, target: Path) -> None:
+    """Write the part of Whisper small that the embedding needs."""
+    _write_encoder(Weights(source / "model.safetensors"), EARLY, target)
 
 
-def write_encoder(weights: Weights, blocks: int, target: Path) -> None:
-    """Write a model that only encodes: the first blocks, and the least decoder that loads."""
-    tokens = ["<|endoftext|>", "<|startoftranscript|>", "<|notimestamps|>"]
-    spec = _spec(weights, blocks, 1, [0, 1, 2])
-    norm = spec.encoder.layer_norm  # its scale and shift were learned for the last block
-    norm.gamma, norm.beta = np.ones_like(norm.gamma), np.zeros_like(norm.beta)
-    _save(spec, tokens, target)
+def _write_encoder(weights: Weights, blocks: int, target: Path) -> None:
+    """Write the graphs, and what they make of the silence in a whole window with one sentence."""
+    write_encoder(weights, blocks, target)
+    front = load_graph(target / "0.onnx", 1)
+    speech = levelled(ESpeak("en").synthesize(_SENTENCE))
+    [state] = front.run(None, {"x": log_mel(speech, LONGEST, front.get_inputs()[0].shape[1])[None]})
+    nothing = {
+        "silent_keys": np.empty((1, 0, weights.heads * (HEAD + 1)), np.float32),
+        "silent_values": np.empty((1, 0, weights.heads * HEAD), np.float32),
+    }
+    stored: dict[str, Samples] = {}
+    for block in range(1, blocks + 1):
+        graph = load_graph(target / f"{block}.onnx", 1)
+        state, keys, values = graph.run(None, {"x": state, **nothing})
+        keys[..., HEAD :: HEAD + 1] = math.log(silence.THINNING)
+        stored |= {f"keys{block}": keys, f"values{block}": values}
+    stored["encoded"] = state
+    thinned = {k: v[0, silence.FIRST :: silence.THINNING].copy() for k, v in stored.items()}
+    (target / silence.FILE).write_bytes(save(thinned))
 
 
-def _spec(weights: Weights, encoder_blocks: int, decoder_blocks: int, tokens: list[int]) -> Any:
-    spec = WhisperSpec(encoder_blocks, weights.heads, decoder_blocks, weights.heads)
-    _linear(spec.encoder.conv1, weights, "encoder.conv1")
-    _linear(spec.encoder.conv2, weights, "encoder.conv2")
-    spec.decoder.embeddings.weight = weights["decoder.embed_tokens.weight"][tokens]
-    spec.decoder.projection.weight = weights["decoder.embed_tokens.weight"][tokens]
-    for side, name in ((spec.encoder, "encoder"), (spec.decoder, "decoder")):
-        side.position_encodings.encodings = weights[f"{name}.embed_positions.weight"]
-        _norm(side.layer_norm, weights, f"{name}.layer_norm")
-        for number, layer in enumerate(side.layer):
-            block = f"{name}.layers.{number}"
-            _attention(layer.self_attention, weights, f"{block}.self_attn", ("qkv",))
-            if name == "decoder":
-                _attention(layer.attention, weights, f"{block}.encoder_attn", ("q", "kv"))
-            _norm(layer.ffn.layer_norm, weights, f"{block}.final_layer_norm")
-            _linear(layer.ffn.linear_0, weights, f"{block}.fc1")
-            _linear(layer.ffn.linear_1, weights, f"{block}.fc2")
-    return spec
+def _token_table(tokenizer: Any, generation: Any) -> vocabulary.TokenTable:
+    special = {t["content"].strip("<|>"): t["id"] for t in tokenizer["added_tokens"]}
+    special = {name: n for name, n in special.items() if n <= special["notimestamps"]}
+    special.setdefault("nospeech", special.get("nocaptions", 0))  # It has had both names.
+    end = special["endoftext"]
+    names = sorted(tokenizer["model"]["vocab"], key=tokenizer["model"]["vocab"].get)[:end]
+    byte_of = _byte_alphabet()
+    pieces = [bytes(byte_of[letter] for letter in name) for name in names]
+    groups: dict[str, list[int]] = {group: [] for group in vocabulary.GROUPS}
+    for number, piece in enumerate(pieces):
+        text = piece.decode(errors="replace")  # Part of a character becomes U+FFFD.
+        script = next(name for name, pattern in _SCRIPTS.items() if pattern.fullmatch(text))
+        groups["common" if number < _COMMON else script].append(number)
+    groups["common"].append(end)
+    languages = [name.strip("<|>") for name in generation["lang_to_id"]]
+    groups["special"] = [special[name] for name in (*languages, "nospeech")]
+    suppressed = generation["suppress_tokens"], generation["begin_suppress_tokens"]
+    return vocabulary.TokenTable(pieces, special, languages, groups, *suppressed)
 
 
-def _attention(spec: Any, weights: Weights, name: str, fused: tuple[str, ...]) -> None:
-    _norm(spec.layer_norm, weights, f"{name}_layer_norm")
-    for linear, parts in zip(spec.linear, fused, strict=False):
-        linear.weight, linear.bias = weights.projection(name, parts)
-    _linear(spec.linear[-1], weights, f"{name}.out_proj")
-
-
-def _linear(spec: Any, weights: Weights, name: str) -> None:
-    spec.weight, spec.bias = weights[f"{name}.weight"], weights[f"{name}.bias"]
-
-
-def _norm(spec: Any, weights: Weights, name: str) -> None:
-    spec.gamma, spec.beta = weights[f"{name}.weight"], weights[f"{name}.bias"]
-
-
-def _save(spec: Any, tokens: list[str], target: Path) -> None:
-    spec.register_vocabulary(tokens)
-    spec.validate()
-    spec.optimize(quantization="int8")
-    target.mkdir(exist_ok=True)
-    spec.save(str(target))
+def _byte_alphabet() -> dict[str, int]:
+    """GPT-2's tokenizer writes a printable byte as itself, and the others from U+0100 on."""
+    printable = [byte for byte in range(256) if chr(byte).isprintable() and byte != ord(" ")]
+    others = [byte for byte in range(256) if byte not in printable]
+    return {chr(b): b for b in printable} | {chr(256 + n): b for n, b in enumerate(others)}

@@ -1,30 +1,24 @@
-"""A lighter speech embedding, from Whisper base, for the stored models that name it."""
+"""The speech embedding, taken from the encoder's pass that recognition goes on to finish."""
 
 import numpy as np
 
 from kowairo.config import Settings
 from kowairo.interfaces import Samples
-from kowairo.models import store
-from kowairo_plugins.whisper import encoder
-from kowairo_plugins.whisper.spectrogram import unpadded
+from kowairo_plugins.whisper.encoder import early_encoder
+from kowairo_plugins.whisper.pieces import pieces
 
-BLOCKS = (1, 3)
-"""Block 3 knows most about emotion, and block 1 carries it to other languages best.
-
-CTranslate2 gives only an encoder's last output, so each is a model of its own.
-"""
+TAPS = (3, 4, 6)
+"""Block 3 knows most about arousal, 4 carries valence to other languages, and 6 resists noise."""
 
 
-class WhisperEmbedder:
-    """512 layer-normalised values a block every 20 ms, from audio that is not padded."""
+class SharedEmbedder:
+    """768 layer-normalised values every 20 ms from each of Whisper small's blocks 3, 4 and 6."""
+
+    shares_encoder = True
 
     def __init__(self, settings: Settings) -> None:
-        folder = store.locate("whisper-base")
-        self._models = [encoder.load(folder / f"encoder-{n}", threads=1) for n in BLOCKS]
+        self._encoder = early_encoder(settings)
 
     def embed(self, samples: Samples) -> Samples:
-        pieces = [
-            np.hstack([np.array(model.encode(encoder.view(piece)))[0] for model in self._models])
-            for piece in unpadded(samples)
-        ]
-        return np.concatenate(pieces)
+        passes = map(self._encoder.encode, pieces(samples))
+        return np.concatenate([np.hstack([one.frames(tap) for tap in TAPS]) for one in passes])

@@ -1,33 +1,120 @@
-"""Loading a converted model, and running its encoder on windows shorter than 30 s."""
+"""Whisper's encoder, of which one pass serves recognition, emotion and voice prints."""
 
+import threading
 from pathlib import Path
 from typing import Any
+from weakref import WeakValueDictionary
 
-import ctranslate2
+import numpy as np
 
-from kowairo.errors import KowairoError
-from kowairo.interfaces import Samples
-from kowairo_plugins.whisper.spectrogram import log_mel
+from kowairo.audio.levels import level_db
+from kowairo.config import Settings
+from kowairo.interfaces import RATE, Samples
+from kowairo.models import store
+from kowairo_plugins.whisper.memo import AudioMemo
+from kowairo_plugins.whisper.runtime import load_graph
+from kowairo_plugins.whisper.silence import Silence
+from kowairo_plugins.whisper.spectrogram import LONGEST, STEP, log_mel
 
+EARLY = 6
+"""How many blocks of Whisper small the model `whisper-blocks` has. A pass keeps these."""
 
-def load(folder: Path, threads: int, lanes: int = 1) -> Any:
-    """The CTranslate2 model in `folder`. Its `lanes` share one copy of the weights."""
-    try:
-        return ctranslate2.models.Whisper(
-            str(folder), compute_type="int8", intra_threads=threads, inter_threads=lanes
-        )
-    except (RuntimeError, ValueError) as error:
-        raise KowairoError(
-            f"{folder} is not a whole Whisper model ({error}); "
-            "install it again with kowairo models remove and kowairo models pull"
-        ) from error
-
-
-def encode(model: Any, samples: Samples, length: int) -> Any:
-    """The encoder's output for `samples` followed by silence, `length` samples in all."""
-    return model.encode(view(log_mel(samples, length)))
+_LEVEL_DB = -23.0
+_TAIL = round(0.3 * RATE)  # This much real silence is encoded after the speech.
+_REMEMBERED_S = 30
 
 
-def view(values: Samples) -> Any:
-    """`values` as a batch of one."""
-    return ctranslate2.StorageView.from_array(values[None])
+class Encoder:
+    """The encoder of an installed model. Use `shared_encoder` to get one."""
+
+    def __init__(self, folder: Path, threads: int) -> None:
+        self.silence = Silence(folder)
+        self.blocks = self.silence.blocks
+        self._folder, self._threads = folder, threads
+        self._graphs: list[Any] = []
+        self._lock = threading.Lock()
+        self._passes: AudioMemo[EncoderPass] = AudioMemo(_REMEMBERED_S)
+        self.load(0)
+        self.bands: int = self._graphs[0].get_inputs()[0].shape[1]
+
+    def load(self, blocks: int) -> None:
+        """Load the first `blocks` blocks now, and not when they are first used."""
+        with self._lock:
+            for number in range(len(self._graphs), blocks + 1):
+                self._graphs.append(load_graph(self._folder / f"{number}.onnx", self._threads))
+
+    def encode(self, samples: Samples) -> "EncoderPass":
+        """The pass over up to 30 s of `samples`, at any level. Equal samples share a pass."""
+        return self._passes.get(samples, lambda: EncoderPass(self, samples))
+
+    def step(self, number: int, state: Samples, silence: bool = True) -> Samples:
+        """Apply a block to `state`, shape (frames, width). Block 0 takes the spectrogram."""
+        self.load(number)
+        frames = len(state) if silence else LONGEST // STEP
+        stored = self.silence.inputs(number, frames) if number else {}
+        return self._graphs[number].run(["y"], {"x": state[None], **stored})[0][0]
+
+
+class EncoderPass:
+    """Some speech on its way through the encoder, which goes only as far as it is asked to."""
+
+    def __init__(self, encoder: Encoder, samples: Samples) -> None:
+        if len(samples) > LONGEST:
+            raise ValueError("the encoder takes at most 30 s at a time")
+        self._encoder, self._samples = encoder, samples.copy()
+        self._states: dict[int, Samples] = {}
+        self._lock = threading.Lock()
+        self.length = max(1, -(-len(samples) // STEP))
+        """How many frames the speech has, one every 20 ms."""
+
+    def state(self, block: int) -> Samples:
+        """A block's output as it is, with the 0.3 s after the speech. Blocks count from 1."""
+        with self._lock:
+            done = max((number for number in self._states if number <= block), default=-1)
+            state = self._states[done] if done >= 0 else self._spectrogram()
+            for number in range(done + 1, block + 1):
+                state = self._encoder.step(number, state)
+                if 0 < number <= EARLY or number == block:
+                    self._states[number] = state
+            return state
+
+    def frames(self, block: int) -> Samples:
+        """A block's layer-normalised output for the speech alone, shape (length, width)."""
+        return standardized(self.state(block)[: self.length])
+
+    def _spectrogram(self) -> Samples:
+        length = min(self.length * STEP + _TAIL, LONGEST)
+        return log_mel(levelled(self._samples), length, self._encoder.bands)
+
+
+def levelled(samples: Samples) -> Samples:
+    """`samples` without a constant offset, at the one level that the encoder is given."""
+    centred = samples - samples.sum() / np.float32(max(len(samples), 1))
+    return centred * np.float32(10 ** ((_LEVEL_DB - level_db(centred)) / 20))
+
+
+def standardized(state: Samples) -> Samples:
+    """Each frame with a mean of 0 and a deviation of 1."""
+    centred = state - state.mean(1, keepdims=True)
+    return centred / centred.std(1, keepdims=True)
+
+
+_encoders: WeakValueDictionary[Path, Encoder] = WeakValueDictionary()
+_encoders_lock = threading.Lock()
+
+
+def shared_encoder(folder: Path, threads: int = 1) -> Encoder:
+    """This process's one encoder of the model in `folder`. The first caller sets its threads."""
+    with _encoders_lock:
+        key = folder.resolve()
+        encoder = _encoders[key] = _encoders.get(key) or Encoder(folder, threads)
+        return encoder
+
+
+def early_encoder(settings: Settings) -> Encoder:
+    """An encoder with Whisper small's first blocks: the recogniser's own, if it uses small."""
+    shares = settings.recognizer == "whisper" and settings.whisper_model == "small"
+    folder = store.locate("whisper-small" if shares else "whisper-blocks")
+    encoder = shared_encoder(folder, settings.threads)
+    encoder.load(EARLY)
+    return encoder

@@ -1,45 +1,41 @@
 """The rest of Whisper's 30 s window, encoded once.
 
 Whisper learned that speech has ended from the long silence after it. Given a short window, it
-says the words again. It is the decoder that needs to see that silence, so the encoder runs on
-the speech alone, and a thinned, stored encoding of silence is appended to its output.
+says the words again. So the encoder runs on the speech alone, while its attention, and the
+decoder's, also see a stored sample of the silent frames that would have followed.
 """
 
+import math
 from pathlib import Path
-from typing import Any
 
-import numpy as np
+from safetensors.numpy import load_file
 
-from kowairo.interfaces import RATE, Samples
-from kowairo_plugins.whisper import encoder
-from kowairo_plugins.whisper.spectrogram import LONGEST
+from kowairo.interfaces import Samples
+from kowairo_plugins.whisper.runtime import reading
 
-_FILE = "silence.npy"
-_THINNING = 4
-_SHORTEST = 4 * RATE
-_AFTER = RATE
-
-
-def write(folder: Path) -> None:
-    """Encode a sentence and the silence after it with the model in `folder`.
-
-    Silence is encoded differently after speech than after noise, and only the first kind works.
-    """
-    from kowairo_plugins.espeak import ESpeak
-
-    speech = ESpeak("en").synthesize("The robot waits in the quiet hall for a visitor.")
-    encoded = encoder.encode(encoder.load(folder, threads=1), speech * 0.3, LONGEST)
-    np.save(folder / _FILE, np.array(encoded)[0, ::_THINNING])
+FILE = "silence.safetensors"
+THINNING = 8
+"""How many frames of silence each stored one stands for."""
+FIRST = 200
+"""The frame at which the stored silence begins. The sentence before it has ended by then."""
 
 
-class ShortWindow:
-    """Encodes at a cost that follows the utterance's length."""
+class Silence:
+    """A model's stored silence."""
 
-    def __init__(self, model: Any, folder: Path) -> None:
-        self._model, self._silence = model, np.load(folder / _FILE)
+    def __init__(self, folder: Path) -> None:
+        with reading(folder / FILE) as file:
+            self._arrays = load_file(file)
+        self.blocks = len(self._arrays) // 2
+        """How many of the encoder's blocks it has."""
 
-    def encode(self, samples: Samples) -> Any:
-        length = min(max(_SHORTEST, len(samples) + _AFTER), LONGEST)
-        speech = np.array(encoder.encode(self._model, samples, length))[0]
-        rest = self._silence[-(-len(speech) // _THINNING) :]
-        return encoder.view(np.concatenate([speech, rest]))
+    def inputs(self, block: int, frames: int) -> dict[str, Samples]:
+        """The keys and values that a block sees after `frames` frames."""
+        return {f"silent_{x}": self._after(f"{x}{block}", frames)[None] for x in ("keys", "values")}
+
+    def encoded(self, frames: int) -> Samples:
+        """The last block's output for the silence after `frames` frames."""
+        return self._after("encoded", frames)
+
+    def _after(self, name: str, frames: int) -> Samples:
+        return self._arrays[name][math.ceil(max(frames - FIRST, 0) / THINNING) :]

@@ -1,37 +1,93 @@
-"""A vocabulary for Japanese alone.
+"""Whisper's tokens, and the part of them that a language needs.
 
-Half of the decoder's work is scoring 51,865 tokens, most of them words of other languages.
+Scoring all 51,865 tokens is a third of the decoder's work, and most are words of other languages.
+So the tokens are stored in groups by script, and a language uses only its own groups.
 """
 
-import json
-import re
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import Any
 
-from tokenizers import Tokenizer
+import msgspec
+import numpy as np
 
-_COMMON = 4000  # tokens are in order of frequency; these spell the odd Latin word naturally
-_JAPANESE = re.compile(r"[ -@\u2010-\u2026\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef\ufffd]+")
+from kowairo_plugins.whisper.runtime import reading
+
+FILE = "tokens.msgpack"
+GROUPS = ("common", "cjk", "latin", "other")
+_GROUPS_OF = {"ja": ("common", "cjk"), "zh": ("common", "cjk"), "en": ("common", "latin")}
+_CLOSING = {mark.encode() for mark in "。.!?！？"}
 
 
-def japanese(tokenizer: Tokenizer) -> tuple[Tokenizer, list[int]]:
-    """A tokenizer with the tokens that Japanese needs, and their ids in the full one.
+class TokenTable(msgspec.Struct):
+    """The tokens of a model, by their numbers in the official checkpoint."""
 
-    It keeps every single byte, so it can still spell any text.
-    """
-    known = tokenizer.get_vocab()
-    end = known["<|endoftext|>"]
-    # Pieces of a multi-byte character decode as U+FFFD.
-    kept = [n for n in range(end) if n < _COMMON or _JAPANESE.fullmatch(tokenizer.decode([n]))]
-    kept += range(end, known["<|notimestamps|>"] + 1)
-    ids = {tokenizer.id_to_token(old): new for new, old in enumerate(kept)}
+    pieces: list[bytes]
+    """The UTF-8 bytes of each token of text. The end of text is the next number."""
+    special: dict[str, int]
+    """Such as "transcribe" and "ja"."""
+    languages: list[str]
+    groups: dict[str, list[int]]
+    """The tokens of each output graph. The group "special" is used only to choose the language."""
+    suppressed: list[int]
+    suppressed_first: list[int]
 
-    table = json.loads(tokenizer.to_str())
-    model = table["model"]
-    model["vocab"] = {token: ids[token] for token in model["vocab"] if token in ids}
-    model["merges"] = [pair for pair in model["merges"] if {*pair, "".join(pair)} <= ids.keys()]
-    table["added_tokens"] = [
-        {**token, "id": ids[token["content"]]}
-        for token in table["added_tokens"]
-        if token["content"] in ids
-    ]
-    table["post_processor"] = None
-    return Tokenizer.from_str(json.dumps(table)), kept
+
+class Tokens:
+    """A model's table of tokens, and its tokenizer, which is loaded only if text is encoded."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        with reading(folder / FILE) as file:
+            self.table = msgspec.msgpack.decode(file.read_bytes(), type=TokenTable)
+
+    @cached_property
+    def tokenizer(self) -> Any:
+        from tokenizers import Tokenizer
+
+        with reading(self._folder / "tokenizer.json") as file:
+            return Tokenizer.from_file(str(file))
+
+
+class Vocabulary:
+    """The tokens of one language, numbered from 0."""
+
+    def __init__(self, tokens: Tokens, language: str) -> None:
+        self._tokens, table = tokens, tokens.table
+        self.language = language
+        self.groups = _GROUPS_OF.get(language, GROUPS)
+        self.official = np.concatenate([table.groups[group] for group in self.groups])
+        """Each token's number in the checkpoint."""
+        self.end = int(np.flatnonzero(self.official == len(table.pieces))[0])
+        """The end of text."""
+        spelled = [*table.pieces, b""]
+        self.pieces = [spelled[number] for number in self.official]
+        """Each token's UTF-8 bytes, which may be part of a character."""
+        self.suppressed = np.flatnonzero(np.isin(self.official, table.suppressed))
+        """Tokens that Whisper must not write, such as the brackets around a sound's name."""
+        self.suppressed_first = np.flatnonzero(np.isin(self.official, table.suppressed_first))
+        """Tokens that must not begin a text."""
+        self.closing = np.array([n for n, piece in enumerate(self.pieces) if piece in _CLOSING])
+        """The marks that close a sentence."""
+
+    def decode(self, tokens: Iterable[int]) -> str:
+        """The text of `tokens`, without any unfinished character."""
+        return b"".join(self.pieces[token] for token in tokens).decode(errors="ignore")
+
+    def encode(self, text: str) -> list[int]:
+        """The tokens of exactly `text`. A token of another language is spelled in shorter ones."""
+        table, tokens = self._tokens.table, []
+        tokenizer = self._tokens.tokenizer
+        tokenizer.encode_special_tokens = True  # A text that looks like a control token is text.
+        for number in tokenizer.encode(text, add_special_tokens=False).ids:
+            rest = table.pieces[number]
+            while rest:
+                size = next(n for n in range(len(rest), 0, -1) if rest[:n] in self._numbers)
+                tokens.append(self._numbers[rest[:size]])
+                rest = rest[size:]
+        return tokens
+
+    @cached_property
+    def _numbers(self) -> dict[bytes, int]:
+        return {piece: token for token, piece in enumerate(self.pieces)}

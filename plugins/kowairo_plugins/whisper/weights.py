@@ -7,20 +7,28 @@ from safetensors import safe_open
 
 from kowairo.interfaces import Samples
 
-_HEAD = 64  # dimensions of an attention head, in every size of Whisper
+HEAD = 64
+"""The dimensions of an attention head, in every size of Whisper."""
 
 
 class Weights:
-    """A checkpoint's tensors. Each access is a new array, since quantising overwrites it."""
+    """A checkpoint's tensors, in single precision."""
 
     def __init__(self, file: Path) -> None:
         self._file = safe_open(file, "numpy")
-        self.heads = len(self["encoder.conv1.bias"]) // _HEAD
-        names = self._file.keys()
-        self.blocks = sum("encoder.layers" in name and "fc1.bias" in name for name in names)
+        self.heads = len(self["encoder.conv1.bias"]) // HEAD
 
     def __getitem__(self, name: str) -> Samples:
         return self._file.get_tensor(f"model.{name}").astype(np.float32)
+
+    def depth(self, side: str) -> int:
+        """How many blocks the "encoder" or the "decoder" has."""
+        names = self._file.keys()
+        return sum(f"{side}.layers" in name and "fc1.bias" in name for name in names)
+
+    def layer(self, name: str) -> tuple[Samples, Samples]:
+        """The weight and bias of a linear layer or a norm."""
+        return self[f"{name}.weight"], self[f"{name}.bias"]
 
     def projection(self, attention: str, parts: str) -> tuple[Samples, Samples]:
         """The weight and bias that give an attention's `parts`, such as "qkv", at once."""

@@ -1,0 +1,61 @@
+"""An installed Whisper model, loaded."""
+
+import math
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from kowairo.interfaces import Samples
+from kowairo_plugins.whisper.encoder import EncoderPass, shared_encoder
+from kowairo_plugins.whisper.runtime import load_graph, reading
+from kowairo_plugins.whisper.silence import THINNING
+from kowairo_plugins.whisper.vocabulary import Tokens, Vocabulary
+
+
+class Model:
+    """An installed model's encoder and decoder. Several threads may use it at the same time."""
+
+    def __init__(self, folder: Path, threads: int = 1) -> None:
+        self._folder, self._threads = folder, threads
+        self.tokens = Tokens(folder)
+        self.layers = load_graph(folder / "decoder.onnx", threads)
+        self._memory = load_graph(folder / "memory.onnx", threads)
+        self.encoder = shared_encoder(folder, threads)
+        self.encoder.load(self.encoder.blocks)
+        with reading(folder / "positions.npy") as file:
+            self.positions = np.load(file).astype(np.float32)
+        with reading(folder / "tokens.npy") as file:
+            self.embeddings = np.load(file, mmap_mode="r")
+        self._outputs = {"special": load_graph(folder / "special.onnx", threads)}
+        self._vocabularies: dict[str, Vocabulary] = {}
+        self._lock = threading.Lock()
+
+    def vocabulary(self, language: str) -> Vocabulary:
+        """The tokens of `language`. The first call loads their output graphs."""
+        with self._lock:
+            if language not in self._vocabularies:
+                vocabulary = Vocabulary(self.tokens, language)
+                for group in set(vocabulary.groups) - set(self._outputs):
+                    self._outputs[group] = load_graph(self._folder / f"{group}.onnx", self._threads)
+                self._vocabularies[language] = vocabulary
+            return self._vocabularies[language]
+
+    def logits(self, states: Samples, groups: Sequence[str]) -> Samples:
+        """For each of the last layer's `states`, the logits of the tokens in `groups`."""
+        return np.hstack([self._outputs[group].run(None, {"x": states})[0] for group in groups])
+
+    def memory(self, encoded: EncoderPass) -> dict[str, Samples]:
+        """What cross-attention reads: the keys and values of the speech and the stored silence."""
+        speech = encoded.state(self.encoder.blocks)
+        silence = self.encoder.silence.encoded(len(speech))
+        offsets = np.repeat(np.float32([0, math.log(THINNING)]), [len(speech), len(silence)])
+        arrays = self._memory.run(None, {"x": np.concatenate([speech, silence])})
+        names = [output.name for output in self._memory.get_outputs()]
+        return {"offsets": offsets, **dict(zip(names, arrays, strict=True))}
+
+    def prompt(self, language: str) -> list[int]:
+        """The official tokens that ask for a transcript in `language`."""
+        names = ("startoftranscript", language, "transcribe", "notimestamps")
+        return [self.tokens.table.special[name] for name in names]
