@@ -67,8 +67,16 @@ def converted(blocks: Iterable[Block], channel: int | None = None) -> Iterator[S
 
 def stream_file(path: str | Path, channel: int | None = None) -> Iterator[Samples]:
     """An audio file at 16 kHz mono, piece by piece."""
-    source = load_plugin("sources", "file")(Settings(input=str(path)))
-    return converted(source.blocks(), channel)
+    return converted(_file_blocks(path), channel)
+
+
+def channel_count(path: str | Path) -> int:
+    """The number of channels with which an audio file begins."""
+    return next((block.samples.shape[1] for block in _file_blocks(path)), 1)
+
+
+def _file_blocks(path: str | Path) -> Iterator[Block]:
+    return load_plugin("sources", "file")(Settings(input=str(path))).blocks()
 
 
 def read_audio(
