@@ -14,7 +14,7 @@ from safetensors.numpy import save
 from kowairo.interfaces import Samples
 from kowairo_plugins.espeak import ESpeak
 from kowairo_plugins.whisper import decoder_graphs, silence, vocabulary
-from kowairo_plugins.whisper.encoder import EARLY, levelled
+from kowairo_plugins.whisper.encoder import EARLY, levelled, standardized
 from kowairo_plugins.whisper.encoder_graphs import write_encoder
 from kowairo_plugins.whisper.runtime import load_graph
 from kowairo_plugins.whisper.spectrogram import LONGEST, log_mel
@@ -22,6 +22,7 @@ from kowairo_plugins.whisper.weights import HEAD, Weights
 
 # Silence is encoded differently after speech than after noise, and only the first kind works.
 _SENTENCE = "The robot waits in the quiet hall for a visitor."
+_CLUSTERS, _ROUNDS = 32, 20
 # Tokens are in order of frequency. These hold every single byte, and spell the odd Latin word.
 _COMMON = 4000
 _SCRIPTS = {
@@ -36,7 +37,8 @@ def convert(source: Path, target: Path) -> None:
     """Write a whole model into `target` from the official files in `source`."""
     weights = Weights(source / "model.safetensors")
     generation = json.loads((source / "generation_config.json").read_text("utf-8"))
-    _write_encoder(weights, weights.depth("encoder"), target)
+    silent = _write_encoder(weights, weights.depth("encoder"), target)
+    (target / silence.SUMMARY_FILE).write_bytes(save(_summary(standardized(silent))))
     table = _token_table(json.loads((source / "tokenizer.json").read_text("utf-8")), generation)
     (target / vocabulary.FILE).write_bytes(msgspec.msgpack.encode(table))
     shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
@@ -53,8 +55,11 @@ def convert_early_blocks(source: Path, target: Path) -> None:
     _write_encoder(Weights(source / "model.safetensors"), EARLY, target)
 
 
-def _write_encoder(weights: Weights, blocks: int, target: Path) -> None:
-    """Write the graphs, and what they make of the silence in a whole window with one sentence."""
+def _write_encoder(weights: Weights, blocks: int, target: Path) -> Samples:
+    """Write the graphs, and what they make of the silence in a whole window with one sentence.
+
+    The result is the last block's output for that silence.
+    """
     write_encoder(weights, blocks, target)
     front = load_graph(target / "0.onnx", 1)
     speech = levelled(ESpeak("en").synthesize(_SENTENCE))
@@ -69,9 +74,26 @@ def _write_encoder(weights: Weights, blocks: int, target: Path) -> None:
         state, keys, values = graph.run(None, {"x": state, **nothing})
         keys[..., HEAD :: HEAD + 1] = math.log(silence.THINNING)
         stored |= {f"keys{block}": keys, f"values{block}": values}
-    stored["encoded"] = state
     thinned = {k: v[0, silence.FIRST :: silence.THINNING].copy() for k, v in stored.items()}
     (target / silence.FILE).write_bytes(save(thinned))
+    return state[0, silence.FIRST :]
+
+
+def _summary(frames: Samples) -> dict[str, Samples]:
+    """Cluster the layer-normalised silent frames by their cosine.
+
+    One in twenty is of a special kind that draws much of the decoder's attention. Evenly spaced
+    frames would hit or miss those by luck, and means of neighbours would blur them away.
+    """
+    clusters = [frame[None] for frame in frames[:: -(-len(frames) // _CLUSTERS)]]
+    for _ in range(_ROUNDS):
+        centres = standardized(np.array([cluster.mean(0) for cluster in clusters]))
+        nearest = (frames @ centres.T).argmax(1)
+        clusters = [frames[nearest == number] for number in np.unique(nearest)]
+    return {
+        "frames": np.array([cluster.mean(0) for cluster in clusters]),
+        "offsets": np.log([len(cluster) for cluster in clusters], dtype=np.float32),
+    }
 
 
 def _token_table(tokenizer: Any, generation: Any) -> vocabulary.TokenTable:

@@ -30,14 +30,16 @@ class TokenTree:
     `vocabulary`. A tree is for one thread, and `fork` makes another at no cost.
     """
 
-    def __init__(self, model: Model, memory: dict[str, Samples], language: str) -> None:
-        """Run the prompt for `language`. `memory` comes from `Model.memory`."""
+    def __init__(
+        self, model: Model, memory: dict[str, Samples], language: str, context: Sequence[int] = ()
+    ) -> None:
+        """Run the prompt. `memory` comes from `Model.memory`, and `context` is official tokens."""
         self._model, self._memory = model, memory
         self.vocabulary = model.vocabulary(language)
         self._names = [x.name for x in model.layers.get_inputs() if x.name.startswith("past")]
         nothing = np.empty((model.positions.shape[1] // HEAD, 0, HEAD), np.float32)
         self._past = [nothing] * len(self._names)
-        prompt = model.prompt(language)
+        prompt = model.prompt(language, context)
         self._prompt = np.arange(len(prompt))
         self._paths: list[list[int]] = []
         self.alignment: Samples
@@ -47,7 +49,7 @@ class TokenTree:
         """
         self.states = self._run(prompt, [self._prompt[: n + 1] for n in self._prompt])
         """The last layer's output for each token of the last pass."""
-        self.opening: Samples = self.states[:1]
+        self.opening: Samples = self.states[-4:-3]
         """The state after the start of the transcript, from which the language is read."""
         self.first: Samples = self._log_probabilities(self.states[-1:])[0]
         """The log probability of each token as the first."""

@@ -27,9 +27,11 @@ _LINEAR = """
     {name} = Add({name}_scaled, {name}_bias)"""
 _HEADS = """
     {name}_split = Reshape({x}, by_head)
-    {name} = Transpose <perm = [{order}]> ({name}_split)"""
+    {name} = Transpose <perm = [1, 0, 2]> ({name}_split)"""
+# The keys come first in their product, because only the second factor is copied before use.
 _ATTENTION = """
-    {name}_scores = com.microsoft.FusedMatMul <alpha = {scale}, transB = {flip}> ({q}, {k})
+    {name}_by_key = com.microsoft.FusedMatMul <alpha = {scale}, transB = 1> ({k}, {q})
+    {name}_scores = Transpose <perm = [0, 2, 1]> ({name}_by_key)
     {name}_masked = Add({name}_scores, {mask})
     {name}_shares = Softmax({name}_masked)
     {name}_twice = com.microsoft.FusedMatMul <alpha = 2.0> ({name}_shares, {v})
@@ -61,12 +63,12 @@ class _Graph:
         self._nodes += _LINEAR.format(name=name, x=x)
         return name
 
-    def heads(self, name: str, x: str, order: str = "1, 0, 2") -> str:
-        """From (rows, width) to (heads, rows, HEAD), or to another order of those."""
-        self._nodes += _HEADS.format(name=name, x=x, order=order)
+    def heads(self, name: str, x: str) -> str:
+        """From (rows, width) to (heads, rows, HEAD)."""
+        self._nodes += _HEADS.format(name=name, x=x)
         return name
 
-    def attend(self, name: str, layer: str, x: str, **parts: str | int) -> str:
+    def attend(self, name: str, layer: str, x: str, **parts: str) -> str:
         """Add to `x` the output of the checkpoint's attention `layer`."""
         self._nodes += _ATTENTION.format(name=name, scale=HEAD**-0.5, **parts)
         weight, bias = self._weights.layer(f"{layer}.out_proj")
@@ -82,12 +84,16 @@ def write_memory(weights: Weights, file: Path) -> None:
     """From the encoder's last block to every layer's keys and values for cross-attention."""
     graph, outputs = _Graph(weights), []
     layers = [f"decoder.layers.{n}.encoder_attn" for n in range(weights.depth("decoder"))]
-    gain, shift = weights.layer("encoder.layer_norm")
+    norm = weights.layer("encoder.layer_norm")
+    graph.node("normal", "LayerNormalization(x, gain)")
     for n, layer in enumerate(layers):
-        both = normed(f"kv{n}", gain, shift, *weights.projection(layer, "kv"))
-        graph.node(f"k{n}, v{n}", f"Split <axis = 1> ({graph.linear(f'kv{n}', 'x', both)})")
-        outputs += [graph.heads(f"heard_k{n}", f"k{n}", "1, 2, 0")]
-        outputs += [graph.heads(f"heard_v{n}", f"v{n}")]
+        for part in "kv":
+            name = f"{part}{n}"
+            graph.arrays |= normed(name, *norm, *weights.projection(layer, part))
+            graph.arrays["gain"] = graph.arrays.pop(f"{name}_gain")  # It is the same for all.
+            constants = f'{name}_weight, {name}_step, "", {name}_bias'
+            graph.node(name, f"com.microsoft.DynamicQuantizeMatMul(normal, {constants})")
+            outputs.append(graph.heads(f"heard_{name}", name))
     graph.save(["float[?, ?] x"], [f"float[?, ?, ?] {name}" for name in outputs], file)
 
 
@@ -125,10 +131,10 @@ def _layer(graph: _Graph, weights: Weights, n: int, x: str) -> str:
     qkv = graph.heads(f"qkv{n}_heads", project(f"qkv{n}", x, own, "qkv"))
     graph.node(f"q{n}, k{n}, v{n}", f"Split <axis = 0> ({qkv})")
     k, v = (graph.node(f"all_{p}{n}", f"Concat <axis = 1> (past_{p}{n}, {p}{n})") for p in "kv")
-    x = graph.attend(f"own{n}", own, x, q=f"q{n}", k=k, v=v, mask="mask", flip=1)
+    x = graph.attend(f"own{n}", own, x, q=f"q{n}", k=k, v=v, mask="mask")
     q = graph.heads(f"ask{n}_heads", project(f"ask{n}", x, cross, "q"))
     heard = {"k": f"heard_k{n}", "v": f"heard_v{n}"}
-    x = graph.attend(f"cross{n}", cross, x, q=q, mask="offsets", flip=0, **heard)
+    x = graph.attend(f"cross{n}", cross, x, q=q, mask="offsets", **heard)
     norm = weights.layer(f"{layer}.final_layer_norm")
     wide = graph.linear(f"wide{n}", x, normed(f"wide{n}", *norm, *weights.layer(f"{layer}.fc1")))
     hidden = graph.node(f"hidden{n}", f"com.microsoft.Gelu({wide})")

@@ -1,16 +1,16 @@
 """An installed Whisper model, loaded."""
 
-import math
 import threading
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from safetensors.numpy import load_file
 
 from kowairo.interfaces import Samples
 from kowairo_plugins.whisper.encoder import EncoderPass, shared_encoder
 from kowairo_plugins.whisper.runtime import load_graph, reading
-from kowairo_plugins.whisper.silence import THINNING
+from kowairo_plugins.whisper.silence import SUMMARY_FILE
 from kowairo_plugins.whisper.vocabulary import Tokens, Vocabulary
 
 
@@ -28,6 +28,8 @@ class Model:
             self.positions = np.load(file).astype(np.float32)
         with reading(folder / "tokens.npy") as file:
             self.embeddings = np.load(file, mmap_mode="r")
+        with reading(folder / SUMMARY_FILE) as file:
+            self._silence = load_file(file)
         self._outputs = {"special": load_graph(folder / "special.onnx", threads)}
         self._vocabularies: dict[str, Vocabulary] = {}
         self._lock = threading.Lock()
@@ -46,16 +48,17 @@ class Model:
         """For each of the last layer's `states`, the logits of the tokens in `groups`."""
         return np.hstack([self._outputs[group].run(None, {"x": states})[0] for group in groups])
 
-    def memory(self, encoded: EncoderPass) -> dict[str, Samples]:
-        """What cross-attention reads: the keys and values of the speech and the stored silence."""
-        speech = encoded.state(self.encoder.blocks)
-        silence = self.encoder.silence.encoded(len(speech))
-        offsets = np.repeat(np.float32([0, math.log(THINNING)]), [len(speech), len(silence)])
+    def memory(self, encoded: EncoderPass | None) -> dict[str, Samples]:
+        """What cross-attention reads: the keys and values of any speech and the stored silence."""
+        silence = self._silence["frames"]
+        speech = encoded.state(self.encoder.blocks) if encoded else silence[:0]
+        offsets = np.pad(self._silence["offsets"], (len(speech), 0))
         arrays = self._memory.run(None, {"x": np.concatenate([speech, silence])})
         names = [output.name for output in self._memory.get_outputs()]
         return {"offsets": offsets, **dict(zip(names, arrays, strict=True))}
 
-    def prompt(self, language: str) -> list[int]:
-        """The official tokens that ask for a transcript in `language`."""
-        names = ("startoftranscript", language, "transcribe", "notimestamps")
-        return [self.tokens.table.special[name] for name in names]
+    def prompt(self, language: str, context: Sequence[int] = ()) -> list[int]:
+        """The official tokens that ask for a transcript in `language`, after any earlier text."""
+        special = self.tokens.table.special
+        task = [special[x] for x in ("startoftranscript", language, "transcribe", "notimestamps")]
+        return [special["startofprev"], *context, *task] if len(context) else task

@@ -1,10 +1,3 @@
-"""The rest of Whisper's 30 s window, encoded once.
-
-Whisper learned that speech has ended from the long silence after it. Given a short window, it
-says the words again. So the encoder runs on the speech alone, while its attention, and the
-decoder's, also see a stored sample of the silent frames that would have followed.
-"""
-
 import math
 from pathlib import Path
 
@@ -14,14 +7,17 @@ from kowairo.interfaces import Samples
 from kowairo_plugins.whisper.runtime import reading
 
 FILE = "silence.safetensors"
+"""Each encoder block's keys and values for the silence."""
+SUMMARY_FILE = "silence-summary.safetensors"
+"""For the decoder: the mean of each cluster of silent frames, and the logarithm of its size."""
 THINNING = 8
-"""How many frames of silence each stored one stands for."""
+"""How many frames of silence each stored key stands for."""
 FIRST = 200
 """The frame at which the stored silence begins. The sentence before it has ended by then."""
 
 
 class Silence:
-    """A model's stored silence."""
+    """The silence that an encoder's blocks see."""
 
     def __init__(self, folder: Path) -> None:
         with reading(folder / FILE) as file:
@@ -31,11 +27,6 @@ class Silence:
 
     def inputs(self, block: int, frames: int) -> dict[str, Samples]:
         """The keys and values that a block sees after `frames` frames."""
-        return {f"silent_{x}": self._after(f"{x}{block}", frames)[None] for x in ("keys", "values")}
-
-    def encoded(self, frames: int) -> Samples:
-        """The last block's output for the silence after `frames` frames."""
-        return self._after("encoded", frames)
-
-    def _after(self, name: str, frames: int) -> Samples:
-        return self._arrays[name][math.ceil(max(frames - FIRST, 0) / THINNING) :]
+        skipped = math.ceil(max(frames - FIRST, 0) / THINNING)
+        parts = ("keys", "values")
+        return {f"silent_{part}": self._arrays[f"{part}{block}"][None, skipped:] for part in parts}
