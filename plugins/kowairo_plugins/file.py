@@ -4,6 +4,7 @@ import io
 import logging
 import os
 from collections.abc import Iterator
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,8 @@ from kowairo.interfaces import Block
 log = logging.getLogger(__name__)
 
 _FORMATS = "WAV, FLAC, MP3, Ogg, Opus or M4A"
+_JITTER_S = 0.1  # timestamps that are off by less than this are only imprecise
+_LONGEST_GAP_S = 3600  # a longer jump of the timestamps is a clock that was reset
 
 
 class AudioFile:
@@ -29,50 +32,87 @@ class AudioFile:
 
     def blocks(self) -> Iterator[Block]:
         try:
-            with (
-                self._path.open("rb") as file,
-                av.open(file, "r", options=_options(file)) as container,
-            ):
-                if not container.streams.audio:
-                    raise KowairoError(f"{self._path} has no sound; give a {_FORMATS} file")
-                stream = container.streams.audio[0]
-                floats = av.AudioResampler("flt", frame_size=stream.rate)
-                for decoded in self._decoded(container, stream):
-                    yield from map(_block, floats.resample(decoded))
-                yield from map(_block, floats.resample(None))
-        except (av.FFmpegError, ValueError) as error:
-            raise KowairoError(
-                f"cannot decode {self._path}: it is damaged or not audio; give a {_FORMATS} file"
-            ) from error
+            with self._path.open("rb") as file:
+                yield from decode(file, str(self._path), _outgrew_header(file), in_seconds=True)
         except OSError as error:
             raise KowairoError(
                 f"cannot read {self._path}: {error.strerror}; check the path"
             ) from error
 
-    def _decoded(self, container: Any, stream: Any) -> Iterator[av.AudioFrame]:
-        """What can be decoded. A last packet that was cut short is not worth a word."""
-        good = bad = 0
-        skipped = False
-        for packet in container.demux(stream):
-            try:
-                for frame in packet.decode():
-                    good, skipped = good + 1, bool(bad)
-                    yield frame
-            except av.InvalidDataError:
-                bad += 1
-        if bad and not good:
-            raise ValueError("nothing decodes")
-        if skipped:
-            log.warning("%s is damaged; %d pieces of it were skipped", self._path, bad)
 
+def decode(file: Any, name: str, endless: bool, in_seconds: bool) -> Iterator[Block]:
+    """The first audio stream of an open file, whose rate and channels may change on the way.
 
-def _options(file: io.BufferedReader) -> dict[str, str]:
+    With `endless`, the length in a WAV header is ignored. With `in_seconds`, blocks last a
+    second; otherwise each comes as soon as it is decoded.
+    """
     options = {"protocol_whitelist": "none"}  # a playlist in disguise opens nothing else
+    options |= {"ignore_length": "1"} if endless else {}
+    options |= {} if in_seconds else {"probesize": "32", "analyzeduration": "1"}
+    try:
+        with av.open(file, "r", options=options) as container:
+            if not container.streams.audio:
+                raise KowairoError(f"{name} has no sound; give a {_FORMATS} file")
+            frames = _on_time(_frames(container, name), (container.start_time or 0) / av.time_base)
+            for (rate, *_), alike in groupby(frames, _format):
+                floats = av.AudioResampler("flt", frame_size=rate if in_seconds else None)
+                for frame in chain(alike, [None]):
+                    yield from map(_block, floats.resample(frame))
+    except (av.FFmpegError, ValueError) as error:
+        raise KowairoError(
+            f"cannot decode {name}: it is damaged or not audio; give a {_FORMATS} file"
+        ) from error
+
+
+def _frames(container: Any, name: str) -> Iterator[av.AudioFrame]:
+    """What can be decoded. A last packet that was cut short causes no warning."""
+    good = bad = 0
+    skipped = False
+    for packet in container.demux(container.streams.audio[0]):
+        try:
+            for frame in packet.decode():
+                good, skipped = good + 1, bool(bad)
+                yield frame
+        except av.InvalidDataError:
+            bad += 1
+    if bad and not good:
+        raise ValueError("nothing decodes")
+    if skipped:
+        log.warning("%s is damaged; %d pieces of it were skipped", name, bad)
+
+
+def _on_time(frames: Iterator[av.AudioFrame], due: float) -> Iterator[av.AudioFrame]:
+    """The frames with silence in their gaps, so that times agree with a player's.
+
+    `due` is the container's first timestamp, in seconds.
+    """
+    for frame in frames:
+        gap = 0.0 if frame.time is None else frame.time - due
+        if abs(gap) > _JITTER_S:
+            due += gap
+            missing = round(gap * frame.sample_rate) if gap < _LONGEST_GAP_S else 0
+            for done in range(0, missing, frame.sample_rate):
+                yield _silence(frame, min(frame.sample_rate, missing - done))
+        due += frame.samples / frame.sample_rate
+        yield frame
+
+
+def _silence(like: av.AudioFrame, length: int) -> av.AudioFrame:
+    frame = av.AudioFrame("flt", like.layout, length)
+    frame.planes[0].update(bytes(frame.planes[0].buffer_size))
+    frame.sample_rate = like.sample_rate
+    return frame
+
+
+def _format(frame: av.AudioFrame) -> tuple[int, str, str]:
+    return frame.sample_rate, frame.layout.name, frame.format.name
+
+
+def _outgrew_header(file: io.BufferedReader) -> bool:
+    """Whether this is a WAV file whose recorder was killed before it corrected the length."""
     head = file.peek(8)[:8]
     stated = int.from_bytes(head[4:], "little") + 8
-    if head.startswith(b"RIFF") and stated < os.fstat(file.fileno()).st_size - 1:
-        options["ignore_length"] = "1"  # the recorder was killed before it corrected the header
-    return options
+    return head.startswith(b"RIFF") and stated < os.fstat(file.fileno()).st_size - 1
 
 
 def _block(frame: av.AudioFrame) -> Block:

@@ -1,12 +1,21 @@
+import io
+import subprocess
+import sys
+import threading
+
 import av
 import numpy as np
 import pytest
 import soundfile
 import soxr
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from kowairo.audio.conversion import read_audio
+from kowairo.audio.conversion import channel_count, converted, read_audio
+from kowairo.audio.levels import level_db
 from kowairo.errors import KowairoError
-from support.speech import hush, say
+from kowairo.interfaces import Block
+from support.speech import hush, say, talk
 
 
 def likeness(heard, expected):
@@ -114,3 +123,106 @@ def test_a_file_past_the_limit_is_refused(tmp_path):
     soundfile.write(tmp_path / "a.wav", hush(5), 16000)
     with pytest.raises(KowairoError, match="longer than 2 s"):
         read_audio(tmp_path / "a.wav", longest_s=2)
+
+
+def in_blocks(samples, size):
+    blocks = (Block(samples[at : at + size], 16000) for at in range(0, len(samples), size))
+    return np.concatenate(list(converted(blocks)))
+
+
+def test_channels_of_opposite_polarity_do_not_cancel(tmp_path, speech):
+    soundfile.write(tmp_path / "a.flac", np.stack([speech, -0.9 * speech], 1), 16000)
+    np.testing.assert_allclose(read_audio(tmp_path / "a.flac"), 0.95 * speech, atol=1e-4)
+    assert channel_count(tmp_path / "a.flac") == 2
+
+
+def test_a_second_speaker_on_the_other_channel_is_heard_at_once(speech):
+    left = np.concatenate([np.resize(speech, 16000 * 1200), np.zeros_like(speech)])
+    right = np.concatenate([np.zeros(16000 * 1200, np.float32), speech])
+    heard = in_blocks(np.stack([left, right], 1), 16000)
+    assert likeness(heard[-len(speech) :], speech) > 0.99
+
+
+@pytest.mark.parametrize("count", [3, 5, 6, 8])
+def test_surround_sound_gives_the_speech_in_its_centre(tmp_path, speech, count):
+    channels = [20 * hush(len(speech) / 16000, seed) for seed in range(count)]
+    channels[2] = speech
+    if count >= 6:
+        channels[3] = 0.2 * np.sin(2 * np.pi * 40 * np.arange(len(speech)) / 16000)
+    soundfile.write(tmp_path / "a.flac", np.stack(channels, 1), 16000)
+    assert likeness(read_audio(tmp_path / "a.flac"), speech) > 0.97
+
+
+@settings(max_examples=15)
+@given(st.integers(512, 20_000), st.sampled_from([-0.4, -0.05, 0.002, 0.2]))
+def test_a_constant_offset_is_removed(size, offset):
+    clean = talk("はい", "いいえ") / 10
+    assert level_db(in_blocks(clean[:, None] + np.float32(offset), size) - clean) < -80
+
+
+@pytest.mark.parametrize("bits", [16, 24, 32])
+def test_floats_on_an_integer_scale_are_scaled(tmp_path, bits):
+    clean = talk("こんにちは")
+    soundfile.write(tmp_path / "a.wav", clean * 2.0 ** (bits - 1), 16000, "FLOAT")
+    np.testing.assert_allclose(read_audio(tmp_path / "a.wav"), clean, atol=1e-4)
+
+
+def test_floats_that_are_only_loud_or_damaged_keep_their_scale(speech):
+    loud = speech * np.float32(3 / np.abs(speech).max())
+    loud[0] = 1e30
+    np.testing.assert_allclose(in_blocks(loud[:, None], 16000)[1:], loud[1:], atol=2e-3)
+
+
+@pytest.mark.parametrize("second", [(48000, 1), (44100, 2), (22050, 2)])
+def test_the_format_may_change_within_a_file(tmp_path, speech, second):
+    with (tmp_path / "a.mp3").open("wb") as file:
+        for rate, count in ((44100, 1), second):
+            samples = np.tile(soxr.resample(np.pad(speech, 8000), 16000, rate), (count, 1))
+            frame = av.AudioFrame.from_ndarray(samples, "fltp", ["mono", "stereo"][count - 1])
+            frame.sample_rate = rate
+            codec = av.CodecContext.create("mp3", "w")
+            codec.sample_rate, codec.layout, codec.format = rate, frame.layout, "fltp"
+            file.writelines(map(bytes, [*codec.encode(frame), *codec.encode(None)]))
+    heard = read_audio(tmp_path / "a.mp3")
+    assert abs(len(heard) / 2 - len(speech) - 16000) < 3000
+    assert min(likeness(half, speech) for half in np.array_split(heard, 2)) > 0.97
+
+
+@pytest.mark.parametrize(("second_at", "found_at"), [(7.5, 7.5), (100_000, 1)])
+def test_times_are_those_of_the_container(tmp_path, speech, second_at, found_at):
+    word = np.resize(np.pad(speech, (0, 16000)), 16000)
+    with av.open(tmp_path / "a.mkv", "w") as container:
+        stream = container.add_stream("pcm_f32le", 16000, layout="mono")
+        for start in (0, second_at):
+            frame = av.AudioFrame.from_ndarray(word[None], "flt", "mono")
+            frame.sample_rate, frame.pts = 16000, round(start * 16000)
+            container.mux(stream.encode(frame))
+    heard = read_audio(tmp_path / "a.mkv")
+    np.testing.assert_allclose(heard[round(found_at * 16000) :], word, atol=1e-4)
+
+
+READ_THE_PIPE = """
+import sys
+from kowairo.audio.conversion import converted
+from kowairo.config import Settings
+from kowairo_plugins.pipe import Pipe
+for piece in converted(Pipe(Settings()).blocks()):
+    sys.stdout.buffer.write(piece.tobytes())
+    sys.stdout.buffer.flush()
+"""
+
+
+@pytest.mark.parametrize(
+    ("kind", "subtype"), [("WAV", "PCM_16"), ("WAVEX", "FLOAT"), ("FLAC", "PCM_24")]
+)
+def test_a_header_on_a_pipe_is_obeyed_before_the_pipe_closes(kind, subtype):
+    clean, data = talk("はい", gap=2), io.BytesIO()
+    stereo = np.stack([soxr.resample(clean, 16000, 44100)] * 2, 1)
+    soundfile.write(data, stereo, 44100, subtype, format=kind)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", READ_THE_PIPE], **pipes) as reader:
+        threading.Thread(target=reader.stdin.write, args=[data.getvalue()]).start()
+        wanted = len(clean) - (16000 if kind == "FLAC" else 4000)
+        heard = np.frombuffer(reader.stdout.read(4 * wanted), np.float32)
+        reader.kill()
+    assert likeness(heard, clean[:wanted]) > 0.99

@@ -7,55 +7,90 @@ from pathlib import Path
 import numpy as np
 import soxr
 
+from kowairo.audio.channels import Downmix
 from kowairo.config import Settings
 from kowairo.errors import KowairoError
 from kowairo.interfaces import RATE, Block, Samples, load_plugin
 
-_SILENT = 1e-3  # a channel with less than this share of the loudest one's energy is unused
+_OVERLOAD = 8.0  # no real recording has many samples this far (18 dB) above full scale
+_MANY = 0.01  # the share of a block's samples that is more than a few damaged ones
+_INTEGER_SCALES = (2.0**15, 2.0**23, 2.0**31)
+_OFFSET_S = 1.0  # the time over which a constant offset is estimated
+_CHANCE_S = 0.03  # a sound this short may by chance have a mean as large as its deviation
 
 
 class Converter:
-    """Converts one stream, block by block.
+    """Converts one stream, block by block. Its rate and channel count may change on the way.
 
-    Without a chosen `channel`, silent channels are ignored, stereo is averaged, and of more
-    channels the first is taken: on a microphone array that is the processed one.
+    Without a chosen `channel`, the channels are mixed as `Downmix` describes. Floats on an
+    integer scale are brought to -1..1, and a constant offset is removed.
     """
 
     def __init__(self, channel: int | None = None) -> None:
         self._channel = channel
-        self._energy: Samples | float = 0.0
+        self._format: tuple[int, int] | None = None
         self._resampler: soxr.ResampleStream | None = None
+        self._scale = 1.0
+        self._offset = _Offset()
 
     def convert(self, block: Block) -> Samples:
         """The next samples of the converted stream."""
-        mono = self._mono(block.samples)
-        if block.rate == RATE:
-            return mono
-        self._resampler = self._resampler or soxr.ResampleStream(block.rate, RATE, 1)
-        return self._resampler.resample_chunk(mono)
+        samples, rest = block.samples, []
+        if self._channel is not None:
+            samples = self._chosen(samples, self._channel)
+        if self._format != (new := (samples.shape[1], block.rate)):
+            rest, self._format, self._downmix = [self.flush()], new, Downmix(*new)
+            if block.rate != RATE:
+                self._resampler = soxr.ResampleStream(block.rate, RATE, 1)
+        mono = self._offset.removed(self._downmix.mix(self._in_range(samples)), block.rate)
+        if self._resampler:
+            mono = self._resampler.resample_chunk(mono)
+        return np.concatenate([*rest, mono])
 
     def flush(self) -> Samples:
         """The samples that the resampler still holds at the end."""
-        empty = np.empty(0, np.float32)
-        return self._resampler.resample_chunk(empty, last=True) if self._resampler else empty
+        resampler, self._resampler, empty = self._resampler, None, np.empty(0, np.float32)
+        return resampler.resample_chunk(empty, last=True) if resampler else empty
 
-    def _mono(self, samples: Samples) -> Samples:
-        count = samples.shape[1]
-        if self._channel is not None and self._channel >= count:
-            raise KowairoError(
-                f"there is no channel {self._channel}; the input has channels 0 to {count - 1}"
-            )
-        if self._channel is not None:
-            samples, count = samples[:, self._channel, None], 1
-        if not np.isfinite(samples).all():
-            samples = np.nan_to_num(samples, posinf=0, neginf=0)
-        if count == 1:
-            return np.ascontiguousarray(samples[:, 0])
-        energy = self._energy = self._energy + np.einsum("ij,ij->j", samples, samples)
-        used = np.flatnonzero(energy >= _SILENT * energy.max())
-        if count == len(used) == 2:
-            return (samples[:, 0] + samples[:, 1]) / np.float32(2)
-        return np.ascontiguousarray(samples[:, used[0]])
+    def _chosen(self, samples: Samples, channel: int) -> Samples:
+        """The one channel. If a stream loses it on the way, its last channel stands in."""
+        last = samples.shape[1] - 1
+        if channel > last and self._format is None:
+            raise KowairoError(f"there is no channel {channel}; the input has channels 0 to {last}")
+        return samples[:, min(channel, last), None]
+
+    def _in_range(self, samples: Samples) -> Samples:
+        if self._scale == 1 and np.abs(samples).max(initial=0) <= _OVERLOAD:
+            return samples
+        samples = np.nan_to_num(samples, posinf=0, neginf=0)
+        for scale in _INTEGER_SCALES:
+            overloaded = np.count_nonzero(np.abs(samples) > _OVERLOAD * self._scale)
+            if overloaded > _MANY * len(samples):
+                self._scale = max(self._scale, scale)
+        return np.clip(samples / np.float32(self._scale), -_OVERLOAD, _OVERLOAD)
+
+
+class _Offset:
+    """Subtracts a running mean, from the moment that the stream proves to have an offset."""
+
+    def __init__(self) -> None:
+        self._mean = self._seconds = 0.0
+        self._found = False
+
+    def removed(self, samples: Samples, rate: int) -> Samples:
+        if not len(samples):
+            return samples
+        seconds, before = len(samples) / rate, self._mean
+        self._seconds += seconds
+        weight = min(1, seconds / min(self._seconds, _OFFSET_S))
+        mean = float(samples.mean())
+        self._mean += weight * (mean - self._mean)
+        if not self._found and seconds >= _CHANCE_S:
+            self._found = abs(mean) > float(samples.std()) * _CHANCE_S / seconds
+            before = self._mean
+        if not self._found:
+            return samples
+        return samples - np.linspace(before, self._mean, len(samples), dtype=np.float32)
 
 
 def converted(blocks: Iterable[Block], channel: int | None = None) -> Iterator[Samples]:

@@ -1,13 +1,19 @@
 """Watching for a microphone that gives nothing but zeros."""
 
+import numpy as np
+
 from kowairo.interfaces import Samples
 
+_ZERO = 1e-6  # far below one step of 16 bits; removing an offset leaves such rounding errors
 _REPORTED_S = 3.0
 _FIRST_PATIENCE_S, _MOST_PATIENCE_S = 30.0, 600.0
 
 
 class DeadInput:
-    """A dead device may revive when opened again. Some gate to zeros, so each wait is longer."""
+    """Says when to open a silent device again, which may revive it.
+
+    Some microphones give zeros whenever nobody speaks, so each wait is twice the last.
+    """
 
     def __init__(self) -> None:
         self.seconds = 0.0
@@ -20,13 +26,13 @@ class DeadInput:
 
     @property
     def reopened(self) -> bool:
-        """Whether the device was opened again for them, and has given no sound since."""
+        """Whether the device was opened again because of zeros, and has given no sound since."""
         return self._patience > _FIRST_PATIENCE_S
 
     def call_for_reopening(self, samples: Samples, seconds: float) -> bool:
-        """Take the next block."""
+        """Take the next block, and say whether the device should be opened again now."""
         self.seconds += seconds
-        if samples.any():
+        if np.abs(samples).max(initial=0) > _ZERO:
             self.seconds, self._patience = 0.0, _FIRST_PATIENCE_S
         if self.seconds <= self._patience:
             return False
