@@ -1,7 +1,6 @@
 """The live terminal view."""
 
 import time
-from collections import deque
 from dataclasses import dataclass
 
 from rich.box import ASCII
@@ -13,20 +12,23 @@ from rich.text import Text
 
 from kowairo import events
 from kowairo.client import Subscriber
+from kowairo.display import lines
+from kowairo.display.lanes import SPAN_S, Lanes
+from kowairo.display.plane import Plane
 from kowairo.display.watch import Notice, watch
 from kowairo.text import printable
 
-_TRAIL_S = 20.0
-# ASCII alone: a Japanese terminal may draw dots and box lines two cells wide.
-_TRAIL = ((".", "bright_black"), ("o", "blue"), ("o", "cyan"), ("O", "bright_cyan"))
 _QUIETEST_DB = -70.0
 _REDRAW_S = 0.1
 
 
 @dataclass
 class _Said:
+    """One entry of the transcript: an utterance or a keyword."""
+
     text: str = ""
-    note: str = ""
+    command: str = ""
+    emotion: str = ""
     style: str = "bright_black"
 
 
@@ -37,8 +39,8 @@ class View:
         self._status: events.Status | None = None
         self._speaking = False
         self._notice = "connecting"
-        self._trail: deque[tuple[float, float, float]] = deque(maxlen=64)
-        self._said: dict[tuple[str, int], _Said] = {}
+        self._plane, self._lanes = Plane(), Lanes()
+        self._said: dict[tuple[str, str, int], _Said] = {}
 
     def take(self, item: events.Event | Notice) -> None:
         if isinstance(item, Notice):
@@ -48,38 +50,62 @@ class View:
         elif isinstance(item, events.Status):
             self._status, self._speaking = item, item.speaking
             self._notice = "" if self._notice == "connecting" else self._notice
+        elif isinstance(item, events.Keyword):
+            text = f"! {lines.keyword(item.to_dict())}"
+            self._said[item.run, "keyword", item.seq] = _Said(text, style="bold red")
         elif isinstance(item, events.SpeechEvent):
-            self._take_speech(item, self._said.setdefault((item.run, item.utterance), _Said()))
-            if len(self._said) > 100:
-                del self._said[next(iter(self._said))]
+            key = item.run, "utterance", item.utterance
+            self._take_speech(item, self._said.setdefault(key, _Said()))
+        if len(self._said) > 100:
+            del self._said[next(iter(self._said))]
 
     def _take_speech(self, event: events.SpeechEvent, said: _Said) -> None:
+        if isinstance(event, events.RecognitionFinal | events.UtteranceFinal):
+            who = lines.who(event.to_dict())
+            said.text = (f"[{who}] " if who else "") + (event.text or "(no words)")
+            said.command, said.style = lines.command(event.to_dict()), "bold"
         match event:
             case events.SpeechStart() | events.SpeechEnd():
                 self._speaking = event.end is None
             case events.RecognitionPartial():
                 said.text = f"{event.text} ..."
-            case events.RecognitionFinal():
-                said.text, said.style = event.text or "(no words)", "bold"
-                said.note = f"-> {event.phrase}  " if event.phrase else ""
-            case events.EmotionPartial() | events.EmotionFinal():
-                self._trail.append((time.monotonic(), event.valence, event.arousal))
-                if isinstance(event, events.EmotionFinal):
-                    said.note += f"{event.label}  v {event.valence:+.2f}  a {event.arousal:+.2f}"
+            case events.EmotionPartial():
+                self._plane.add(event.valence, event.arousal)
+            case events.EmotionFinal():
+                self._take_emotion(event, event.confidence, said)
+            case events.UtteranceFinal():
+                self._take_emotion(event, event.emotion_confidence, said)
+                self._lanes.take(event)
             case events.UtteranceDropped():
                 said.text, said.style = f"(dropped: {event.reason})", "yellow"
 
+    def _take_emotion(
+        self, event: events.EmotionFinal | events.UtteranceFinal, confidence: float, said: _Said
+    ) -> None:
+        if not confidence:
+            said.emotion = event.label
+        elif not said.emotion:
+            said.emotion = f"{event.label}  v {event.valence:+.2f}  a {event.arousal:+.2f}"
+            self._plane.add(event.valence, event.arousal)
+
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        width, height = options.max_width, max(5, console.height - 6)
+        width = options.max_width
+        lanes = self._lanes.render(width - 4, max(0, (console.height - 12) // 3))
+        lanes_height = len(lanes) + 2 if lanes else 0
+        height = max(5, console.height - 6 - lanes_height)
         plane = min(2 * height + 1, width // 2 - 2) | 1
+        emotion = Panel(self._plane.render(plane, height), ASCII, title="emotion")
         transcript = self._transcript(console, max(8, width - plane - 8), height)
+        voices = Panel(Group(*lanes), ASCII, title=f"voices, last {SPAN_S} s")
         screen, middle = Layout(), Layout()
         middle.split_row(
-            Layout(Panel(self._plane(plane, height), ASCII, title="emotion"), size=plane + 4),
-            Layout(Panel(transcript, ASCII, title="transcript")),
+            Layout(emotion, size=plane + 4), Layout(Panel(transcript, ASCII, title="transcript"))
         )
         screen.split_column(
-            Layout(self._header(width), size=2), middle, Layout(self._footer(), size=2)
+            Layout(self._header(width), size=2),
+            middle,
+            Layout(voices, size=lanes_height, visible=bool(lanes)),
+            Layout(self._footer(), size=2),
         )
         yield screen
 
@@ -101,35 +127,13 @@ class View:
         meter.append("" if status.floor_db is None else f"  floor {status.floor_db:4.0f} dB")
         return Group(top, meter)
 
-    def _plane(self, width: int, height: int) -> Text:
-        height -= 1 - height % 2
-        x0, y0 = width // 2, height // 2
-        grid = [[(" ", "")] * width for _ in range(height)]
-        for y in range(height):
-            grid[y][x0] = ("|", "bright_black")
-        grid[y0] = [("+" if x == x0 else "-", "bright_black") for x in range(width)]
-        for word, x, y in (
-            ("aroused", x0 - 3, 0),
-            ("sleepy", x0 - 3, height - 1),
-            ("unpleasant", 0, y0 + 1),
-            ("pleasant", width - 8, y0 + 1),
-        ):
-            grid[y][max(0, x) : x + len(word)] = [(letter, "bright_black") for letter in word]
-        for number, (when, valence, arousal) in enumerate(self._trail, 1):
-            fresh = 1 - (time.monotonic() - when) / _TRAIL_S
-            if fresh > 0:
-                latest = number == len(self._trail)
-                mark = ("@", "bold yellow") if latest else _TRAIL[min(3, int(4 * fresh))]
-                grid[round(y0 * (1 - arousal))][round(x0 * (1 + valence))] = mark
-        return Text("\n", no_wrap=True).join(Text.assemble(*row) for row in grid)
-
     def _transcript(self, console: Console, width: int, height: int) -> Group:
-        lines: list[Text] = []
+        shown: list[Text] = []
         for said in list(self._said.values())[-height:]:
-            lines += Text(printable(said.text or "..."), said.style).wrap(console, width)
-            if said.note:
-                lines += Text(f"  {printable(said.note)}", "cyan").wrap(console, width)
-        return Group(*lines[-height:])
+            shown += Text(printable(said.text or "..."), said.style).wrap(console, width)
+            for note in filter(None, (said.command, said.emotion)):
+                shown += Text(f"  {printable(note)}", "cyan").wrap(console, width)
+        return Group(*shown[-height:])
 
     def _footer(self) -> Group:
         status = self._status or events.Status(state="")

@@ -1,52 +1,45 @@
-"""One row an utterance, for a spreadsheet."""
+"""Tables for a spreadsheet."""
 
 import csv
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import io
+import json
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from kowairo.errors import KowairoError
+from kowairo.display.saving import output_file
+from kowairo.streams import Row
 from kowairo.text import cell
 
+# New columns go at the end, because people's formulas and scripts count them.
 _COLUMNS = (
     *("file", "utterance", "start", "end", "text", "reading", "phrase", "recognition_confidence"),
     *("valence", "arousal", "label", "emotion_confidence", "normalized"),
     *("level_db", "snr_db", "dropped"),
+    *("intent", "slots", "command_confidence", "addressed", "language"),
+    *("speaker", "voice", "channel", "clock"),
 )
 
 
-class Rows:
-    """Joins each utterance's events, which `analyze` gives together."""
-
-    def __init__(self) -> None:
-        self._row: dict[str, Any] = {}
-
-    def add(self, event: dict[str, Any]) -> dict[str, Any] | None:
-        """Take the next event. The last of an utterance gives its row."""
-        renamed = {
-            "confidence": event["type"].partition(".")[0] + "_confidence",
-            "reason": "dropped",
-        }
-        self._row.update({renamed.get(name, name): value for name, value in event.items()})
-        if event["type"] not in ("emotion.final", "utterance.dropped"):
-            return None
-        row, self._row = self._row, {}
-        return {name: row.get(name) for name in _COLUMNS}
+def write_utterances(path: Path, rows: Sequence[Row]) -> None:
+    """Write a row for each utterance. Each must have been given its `clock`."""
+    write_csv(path, _COLUMNS, map(_cells, rows))
 
 
-@contextmanager
-def csv_table(path: Path) -> Iterator[Callable[[dict[str, Any]], None]]:
-    """A function that writes a row. The byte-order mark makes Excel read Japanese rightly."""
-    if path.suffix.lower() != ".csv" and path.is_file():
-        raise KowairoError(f"--csv would overwrite {path}; name a file that ends in .csv")
-    try:
-        file = path.open("w", 1, "utf-8-sig", "backslashreplace", newline="")
-    except OSError as error:
-        raise KowairoError(f"cannot write {path}: {error.strerror}; check the path") from error
-    with file:
-        writer = csv.writer(file)
-        writer.writerow(_COLUMNS)
-        yield lambda row: writer.writerow(
-            round(value, 3) if isinstance(value, float) else cell(value) for value in row.values()
-        )
+def _cells(row: Row) -> Row:
+    slots = json.dumps(row["slots"], ensure_ascii=False) if row["slots"] else None
+    # A spreadsheet leaves empty cells out of an average, but it would count a zero.
+    estimate = {} if row["emotion_confidence"] else {"valence": None, "arousal": None}
+    return {**row, **estimate, "slots": slots}
+
+
+def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:
+    """Write those columns of the rows. The byte-order mark makes Excel read Japanese rightly."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(cell, columns))
+    for row in rows:
+        values = (row[name] for name in columns)
+        writer.writerow(round(v, 3) if isinstance(v, float) else cell(v) for v in values)
+    with output_file(path) as file:
+        file.write(text.getvalue().encode("utf-8-sig", "backslashreplace"))

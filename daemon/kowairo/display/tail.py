@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable
 
 from kowairo.client import Subscriber
-from kowairo.display.lines import print_event
+from kowairo.display.lines import Printer
 from kowairo.display.watch import Notice, watch
 from kowairo.events import Status
 
@@ -22,7 +22,7 @@ def tail(
 
     For a person who has not asked for them by topic, statuses appear only when the state changes.
     """
-    state = None
+    state, show = None, Printer(as_json)
     with Subscriber(endpoint, keys=keys) as subscriber:
         for item in watch(subscriber, endpoint):
             if item is None:
@@ -35,4 +35,4 @@ def tail(
                     if state == (item.run, item.state, item.detail):
                         continue
                     state = item.run, item.state, item.detail
-                print_event(item.to_dict(), as_json)
+                show(item.to_dict())

@@ -1,71 +1,70 @@
-"""Publishing recorded events again, at their own pace."""
+"""Publishing saved events again, at their own pace."""
 
 import asyncio
-import json
+import itertools
 import logging
 import time
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from kowairo import events
 from kowairo.config import Settings
-from kowairo.errors import KowairoError
-from kowairo.files import read_text
 from kowairo.service.transport.numbering import Numbering
 from kowairo.service.transport.publisher import Publisher
+from kowairo.streams import Joiner, read_events
 
 log = logging.getLogger(__name__)
+
+_REMEMBERED = 256
+"""How many recent utterances keep their new `stamp`, so that all their events agree on it."""
 
 
 async def replay(file: Path, settings: Settings, speed: float, loop: bool) -> None:
     """Wait for a subscriber, then publish. Times are moved to the present."""
-    recorded = _read(file, settings.encoding)
+    saved = read_events(file, settings.encoding)
+    first = next(saved)  # A wrong file is refused before anything waits.
     publisher = Publisher(settings.endpoint, settings.keys)
     try:
         log.info("waiting for a subscriber on %s", settings.endpoint)
         await publisher.subscription()
-        await _play(recorded, publisher, speed)
+        await _play(itertools.chain([first], saved), publisher, speed)
         while loop:
             await asyncio.sleep(1)
-            await _play(recorded, publisher, speed)
+            await _play(read_events(file, settings.encoding), publisher, speed)
     finally:
         publisher.close()
 
 
-async def _play(recorded: list[dict[str, Any]], publisher: Publisher, speed: float) -> None:
-    due, previous = time.monotonic(), recorded[0]
-    numbering = Numbering(previous.get("source", ""))
+async def _play(saved: Iterable[dict[str, Any]], publisher: Publisher, speed: float) -> None:
+    due = time.monotonic()
+    previous: events.Event | None = None
     stamps: dict[int, float] = {}
-    for values in recorded:
-        event = events.from_dict(values)
-        if values.get("run") != previous.get("run"):
-            numbering, stamps = Numbering(values.get("source", "")), {}
-        due += max(0.0, values["time"] - previous["time"]) / speed
-        previous = values
+    for event in _as_published_today(saved):
+        if not previous or event.run != previous.run:
+            numbering, stamps = Numbering(event.source), {}
+        due += max(0.0, event.time - (previous or event).time) / speed
+        previous = events.Event(run=event.run, time=event.time)
         await asyncio.sleep(due - time.monotonic())
+        if isinstance(event, events.SpeechEvent | events.Keyword):
+            event.stamp = time.time() - (event.time - event.stamp) / speed
         if isinstance(event, events.SpeechEvent):
-            moved = time.time() - (event.time - event.stamp) / speed
-            event.stamp = stamps.setdefault(event.utterance, moved)
+            event.stamp = stamps.setdefault(event.utterance, event.stamp)
+            if len(stamps) > _REMEMBERED:
+                del stamps[next(iter(stamps))]
         elif isinstance(event, events.Status):
-            event.control = None  # whatever listens there now is not this
-        if event:
-            publisher.publish(numbering(event))
+            event.control = None  # The socket that it names belongs to another process, if any.
+        publisher.publish(numbering(event))
 
 
-def _read(file: Path, encoding: str) -> list[dict[str, Any]]:
-    recorded = []
-    lines = read_text(file, encoding).split("\n")
-    for number, line in enumerate(lines, 1):
-        try:
-            if line.strip():
-                values = json.loads(line)
-                events.from_dict(values)
-                recorded.append({**values, "time": float(values["time"])})
-        except (ValueError, TypeError, KeyError) as error:
-            if number < len(lines) or not recorded:  # a killed tail leaves half a last line
-                raise KowairoError(
-                    f"{file}, line {number}, is no event; give the output of kowairo tail --json"
-                ) from error
-    if not recorded:
-        raise KowairoError(f"{file} holds no events; record some with kowairo tail --json")
-    return recorded
+def _as_published_today(saved: Iterable[dict[str, Any]]) -> Iterator[events.Event]:
+    """The events, with the `utterance.final` that release 0.3.0 did not yet publish."""
+    joiner = Joiner()
+    for values in saved:
+        maps = [values]
+        row = joiner.add(values)
+        is_old = values["type"] == "emotion.final" and "personal" not in values
+        if is_old and row and row["text"] is not None:
+            known = {name: value for name, value in row.items() if value is not None}
+            maps.append({**known, "type": "utterance.final"})
+        yield from filter(None, map(events.from_dict, maps))
