@@ -4,7 +4,7 @@ from setuptools import setup
 
 setup(
     name="kowairo_ros",
-    version="0.2.0",
+    version="0.4.0",
     description="Kowairo's speech and emotion events as ROS 2 topics",
     license="Apache-2.0",
     packages=["kowairo_ros"],

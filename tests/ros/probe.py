@@ -25,11 +25,35 @@ def point(message):
 
 
 listen(Bool, "/kowairo/speaking", lambda message: message.data)
-for name in ("text", "command", "utterance"):
+for name in ("text", "command", "intent", "keyword", "utterance"):
     listen(String, f"/kowairo/{name}", lambda message: message.data)
 listen(PointStamped, "/kowairo/emotion", point)
 listen(DiagnosticArray, "/diagnostics", lambda message: message.status[0].message)
+followed = set()
+
+
+def follow(voice):
+    if voice not in followed:
+        followed.add(voice)
+        for name in ("speech", "expression"):
+            listen(String, f"/humans/voices/{voice}/{name}", lambda m: json.loads(m.data))
+
+
+def tracked(message):
+    """Subscribe to a voice only once it is listed, as libhri does."""
+    ids = json.loads(message.data)["ids"]
+    for voice in ids:
+        follow(voice)
+    return ids
+
+
+follow("anonymous")
+listen(String, "/humans/voices/tracked", tracked)
 talking = node.create_publisher(Bool, "/robot_speaking", 10)
+words = node.create_publisher(String, "/robot_text", 10)
 threading.Thread(target=rclpy.spin, args=[node], daemon=True).start()
-for line in sys.stdin:
-    talking.publish(Bool(data=line.strip() == "true"))
+for value in map(json.loads, sys.stdin):
+    if isinstance(value, bool):
+        talking.publish(Bool(data=value))
+    else:
+        words.publish(String(data=value))

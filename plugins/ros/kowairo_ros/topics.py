@@ -5,6 +5,7 @@ from typing import Any
 
 from builtin_interfaces.msg import Time
 from geometry_msgs.msg import Point, PointStamped
+from rclpy.clock import Clock, ClockType
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from std_msgs.msg import Bool, Header, String
 
@@ -15,8 +16,14 @@ RESULTS = QoSProfile(depth=10, reliability=ReliabilityPolicy.RELIABLE)
 STATE = QoSProfile(
     depth=1, reliability=ReliabilityPolicy.RELIABLE, durability=DurabilityPolicy.TRANSIENT_LOCAL
 )
+STEADY = Clock(clock_type=ClockType.STEADY_TIME)
+"""The clock of every timer. The daemon goes on in real time while a simulation is paused."""
 
-_STREAM_FIELDS = ("v", "type", "seq", "time", "file", "confidence")
+_STREAM_FIELDS = ("v", "type", "seq", "time", "file")
+_INTENT_FIELDS = (
+    *("intent", "slots", "command_confidence", "text", "language", "speaker", "voice"),
+    *("source", "run", "utterance", "stamp"),
+)
 
 
 def header(event: Event, frame_id: str) -> Header:
@@ -31,36 +38,39 @@ class StandardTopics:
         self._speaking = node.create_publisher(Bool, "~/speaking", STATE)
         self._strings = {
             name: node.create_publisher(String, f"~/{name}", RESULTS)
-            for name in ("text", "partial_text", "command", "utterance")
+            for name in ("text", "partial_text", "command", "intent", "keyword", "utterance")
         }
         self._points = {
             "emotion.final": node.create_publisher(PointStamped, "~/emotion", RESULTS),
             "emotion.partial": node.create_publisher(PointStamped, "~/partial_emotion", RESULTS),
         }
-        self._heard: dict[tuple[str, int], Event] = {}  # waiting for their emotion
 
     def speaking(self, value: bool) -> None:
         self._speaking.publish(Bool(data=value))
 
     def take(self, event: Event) -> None:
-        kind, key = event["type"], (event["run"], event["utterance"])
-        if kind in self._points:
+        kind = event["type"]
+        # A point cannot say that it is no estimate, which a confidence of 0 means.
+        if kind in self._points and event.get("confidence") != 0:
             point = Point(x=float(event["valence"]), y=float(event["arousal"]))
             self._points[kind].publish(
                 PointStamped(header=header(event, self._frame_id), point=point)
             )
-        if kind == "recognition.partial":
+        elif kind == "recognition.partial":
             self._say("partial_text", event["text"])
         elif kind == "recognition.final":
-            self._heard = dict([*self._heard.items(), (key, event)][-32:])
             self._say("text", event["text"])
             self._say("command", event["phrase"])
-        elif kind == "emotion.final" and (heard := self._heard.pop(key, None)):
-            both = {k: v for k, v in {**heard, **event}.items() if k not in _STREAM_FIELDS}
-            both["recognition_confidence"] = heard["confidence"]
-            both["emotion_confidence"] = event["confidence"]
-            self._say("utterance", json.dumps(both, ensure_ascii=False))
+            if event.get("intent"):
+                self._say("intent", _json({name: event[name] for name in _INTENT_FIELDS}))
+        elif kind in ("keyword", "utterance.final"):
+            fields = {name: value for name, value in event.items() if name not in _STREAM_FIELDS}
+            self._say(kind.removesuffix(".final"), _json(fields))
 
     def _say(self, topic: str, text: str | None) -> None:
         if text:
             self._strings[topic].publish(String(data=text))
+
+
+def _json(fields: Event) -> str:
+    return json.dumps(fields, ensure_ascii=False)

@@ -1,4 +1,4 @@
-"""ros2 launch kowairo_ros bridge.launch.py [params:=FILE] [name:=NAME] [robot_speaking:=TOPIC]"""
+"""Starts the node. The arguments are params, name, robot_speaking and robot_text."""
 
 from pathlib import Path
 
@@ -13,13 +13,16 @@ def generate_launch_description() -> LaunchDescription:
         "params": str(Path(__file__).parents[1] / "config" / "bridge.yaml"),
         "name": "kowairo",
         "robot_speaking": "robot_speaking",
+        "robot_text": "robot_text",
     }
     bridge = Node(
         package="kowairo_ros",
         executable="bridge",
         name=LaunchConfiguration("name"),
         parameters=[LaunchConfiguration("params")],
-        remappings=[("robot_speaking", LaunchConfiguration("robot_speaking"))],
+        remappings=[
+            (topic, LaunchConfiguration(topic)) for topic in ("robot_speaking", "robot_text")
+        ],
         respawn=True,
         respawn_delay=1.0,
     )
