@@ -19,7 +19,8 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def private_folders():
-    models = {name: store.pull(name) for name in ("whisper-base", "whisper-blocks")}
+    names = ("whisper-small", "whisper-base", "whisper-blocks")
+    models = {name: store.pull(name) for name in names}
     # Short, because the path of a Unix socket is limited to about 100 bytes.
     with tempfile.TemporaryDirectory(prefix="kw") as home, pytest.MonkeyPatch.context() as patch:
         for name in ("CONFIG", "DATA", "CACHE", "STATE"):

@@ -47,9 +47,9 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     gate_db: Annotated[float, Meta(ge=0, le=40)] = 6.0
     min_level_db: Annotated[float, Meta(ge=-100, le=0)] = -100.0
 
-    language: Annotated[str, Meta(pattern=r"^(auto|[a-z]{2,3}(,[a-z]{2,3})*)$")] = "ja"
+    language: Annotated[str, Meta(pattern=r"^(auto|[a-z]{2,3}(,[a-z]{2,3})*)$")] = "ja,en"
     recognizer: str = "whisper"
-    whisper_model: str = "base"
+    whisper_model: str = "small"
     vosk_model: str | None = None
     hmm_model: str = "jnas-mono"
     speaker: str | None = None
