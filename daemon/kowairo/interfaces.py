@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
-from typing import Any, Literal, Protocol, runtime_checkable
+from typing import Any, ClassVar, Literal, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -228,7 +228,16 @@ class Embedder(Protocol):
 
 
 class VoicePrinter(Protocol):
-    """A description of a voice that follows the person, and not their words or mood."""
+    """A description of a voice that follows the person, and not their words or mood.
+
+    Several threads may call it at the same time.
+    """
+
+    version: ClassVar[str]
+    """It must change whenever the prints do, since stored ones can then no longer be compared."""
+    calibration: tuple[float, float, float]
+    """For two sentences on one microphone: the mean cosine if one person said both, the mean
+    if two people did, and the standard deviation about those means."""
 
     def __init__(self, settings: Settings) -> None: ...
 
