@@ -15,7 +15,7 @@ from kowairo.text import printable
 log = logging.getLogger("kowairo")
 
 COMMANDS = (
-    *("run", "tail", "monitor", "analyze", "explain", "demo", "replay", "ctl"),
+    *("run", "tail", "monitor", "analyze", "summary", "explain", "demo", "replay", "ctl"),
     *("devices", "doctor", "models", "keys"),
     *("enroll", "profiles", "adaptation", "train", "evaluate", "search"),
 )
