@@ -70,7 +70,8 @@ def command(
 
     def emit(event: dict[str, Any]) -> None:
         if event.get("file") in began:
-            event["stamp"] = began[event["file"]] + event.get("start", event.get("heard_at"))
+            seconds = event["heard_at" if event["type"] == "keyword" else "start"]
+            event["stamp"] = began[event["file"]] + seconds
         show(event)
         if row := joiner.add(event):
             exports.add(row)
