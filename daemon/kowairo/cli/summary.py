@@ -30,7 +30,7 @@ def command(
     """Show mood by person and day, from what `tail --json` saved."""
     from kowairo.display.lines import echo, print_json
     from kowairo.display.saving import check_outputs
-    from kowairo.display.summary import Summary, as_text, write_summary
+    from kowairo.display.summary import DailyMoods, as_text, write_summary
     from kowairo.streams import Joiner, read_events
 
     settings = load_settings(config, flags)
@@ -38,7 +38,7 @@ def command(
     if plot:
         with needs_extra("plot"):
             from kowairo.display.summary_plot import draw_summary
-    summary, joiner = Summary(each_voice), Joiner()
+    summary, joiner = DailyMoods(each_voice), Joiner()
     for file in {os.path.realpath(file): file for file in files}.values():
         for event in read_events(file, settings.encoding, containing='.final"'):
             if row := joiner.add(event):

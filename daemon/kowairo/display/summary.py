@@ -42,7 +42,7 @@ class Tally:
         self.labels.update(other.labels)
 
 
-class Summary:
+class DailyMoods:
     """Its memory grows with the people and the days, and not with the utterances."""
 
     def __init__(self, each_voice: bool = False) -> None:

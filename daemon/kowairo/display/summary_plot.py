@@ -27,7 +27,7 @@ _LABEL_COLORS = {
 
 
 def draw_summary(path: Path, lines: list[dict[str, Any]]) -> None:
-    """Draw the lines of a `Summary`: the means on the left, and the labels on the right."""
+    """Draw the lines of a `DailyMoods`: the means on the left, and the labels on the right."""
     people: dict[str, list[dict[str, Any]]] = defaultdict(list)
     for line in lines:
         people[line["person"]].append(line)
