@@ -1,0 +1,142 @@
+"""Who is in the conversation: a state machine with no clock and no I/O.
+
+Times are seconds of the stream. Visitors' voice prints exist only here, and only in memory.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from kowairo.config import Settings
+from kowairo.emotion.results import Baseline, Embedding, Emotion
+from kowairo.speakers.mood import MoodAverage, with_calm
+from kowairo.speakers.naming import Roster
+from kowairo.speakers.prints import VoicePrint, log_odds, merged
+from kowairo.speakers.results import Identity, KnownSpeaker, Mood, VoiceSample
+
+MOST_VOICES = 32
+"""When one more is heard, the voice that has been silent longest is forgotten."""
+EXPIRY_S = 600.0
+"""A voice is forgotten after this much silence."""
+
+# A voice's log odds get these bonuses against a newcomer, and they fade as it stays silent.
+_PRESENT_BONUS = 4.0
+_LAST_SPEAKER_BONUS = 0.5
+_PRESENCE_S = 60.0
+_KEEPING_ODDS = 0.0  # A named voice lends its name to an utterance that has these log odds.
+
+
+@dataclass
+class _Voice:
+    heard: float
+    """When its last utterance ended."""
+    channel: int | None = None
+    speaker: str | None = None
+    prints: tuple[VoicePrint, ...] = ()
+    """The print of all its speech, and that of its last utterance."""
+    baseline: Baseline | None = None
+    mood: MoodAverage = field(default_factory=MoodAverage)
+
+
+class Tracker:
+    """Gives each utterance a voice and a name, and follows each voice's mood."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._tracking = settings.tracking
+        self._voices: dict[str, _Voice] = {}  # The one that spoke last comes last.
+        self._issued = 0
+        self.enrol([])
+
+    def __len__(self) -> int:
+        """How many voices are remembered."""
+        return len(self._voices)
+
+    def enrol(self, known: Sequence[KnownSpeaker]) -> None:
+        """Name these people from now on, and nobody else."""
+        self._roster = Roster(known)
+        self._baselines = {one.name: one.baseline for one in known}
+        for voice in self._voices.values():
+            if voice.speaker not in self._baselines:
+                voice.speaker = None
+
+    def identify(
+        self, sample: VoiceSample, start: float, end: float, channel: int | None = None
+    ) -> Identity:
+        """Who said this utterance. It changes nothing, so it may be asked again and again."""
+        heard, calibration = sample.print, sample.calibration
+        name = self._roster.name(heard, calibration) if heard and calibration else None
+        if channel is None and not (name or (self._tracking and heard)):
+            return Identity()
+        key = self._voice_of(sample, name, start, channel)
+        voice = self._voices.get(key)
+        if voice and voice.speaker and not name and heard and calibration:
+            odds = self._roster.odds(heard, calibration)
+            if odds.get(voice.speaker, -math.inf) >= max([_KEEPING_ODDS, *odds.values()]):
+                name = voice.speaker
+        return Identity(key, name, channel)
+
+    def confirm(self, identity: Identity, sample: VoiceSample, start: float, end: float) -> None:
+        """Remember an utterance as said by `identity`. Call it once for each, in order."""
+        if identity.voice:
+            self._issued = max(self._issued, int(identity.voice[1:]))
+            voice = self._voices.pop(identity.voice, None) or _Voice(end, identity.channel)
+            voice.heard, voice.speaker = end, identity.speaker or voice.speaker
+            if sample.print and self._tracking:
+                voice.prints = merged([*voice.prints[:1], sample.print]), sample.print
+            self._voices[identity.voice] = voice
+        self.expire(end)
+
+    def expire(self, now: float) -> None:
+        """Erase the voices that have been silent too long. Call it during silence too."""
+        self._voices = dict(list(self._present(now).items())[-MOST_VOICES:])
+        for voice in self._voices.values():
+            if now - voice.heard > EXPIRY_S:  # Only a channel's id outlives that.
+                voice.prints, voice.baseline, voice.speaker = (), None, None
+
+    def baseline(self, identity: Identity) -> Baseline | None:
+        """The calm voice to measure against: the enrolled one, or else what has been learned."""
+        voice = self._voices.get(identity.voice or "")
+        enrolled = self._baselines.get(identity.speaker or "")
+        return enrolled or (voice.baseline if voice else None)
+
+    def learn(
+        self, identity: Identity, embedding: Embedding, emotion: Emotion, end: float
+    ) -> Mood | None:
+        """Add a confirmed utterance's emotion to its voice, and give that voice's mood."""
+        voice = self._voices.get(identity.voice or "")
+        if voice is None:
+            return None
+        voice.baseline = with_calm(voice.baseline, embedding, emotion)
+        return voice.mood.add(emotion, end)
+
+    def forget(self) -> None:
+        """Begin another stream. No id is given out again."""
+        self._voices = {}
+
+    def _present(self, now: float) -> dict[str, _Voice]:
+        return {
+            key: voice
+            for key, voice in self._voices.items()
+            if now - voice.heard <= EXPIRY_S or voice.channel is not None
+        }
+
+    def _voice_of(
+        self, sample: VoiceSample, name: str | None, start: float, channel: int | None
+    ) -> str:
+        """The id of the voice that the utterance belongs to, or the next free id."""
+        newcomer = f"v{self._issued + 1}"
+        present = {key: one for key, one in self._present(start).items() if one.channel == channel}
+        if channel is not None:
+            return next(iter(present), newcomer)
+        if name:
+            if own := [key for key, voice in present.items() if voice.speaker == name]:
+                return own[0]
+            present = {key: voice for key, voice in present.items() if not voice.speaker}
+        assert sample.print and sample.calibration
+        scores, last = {newcomer: 0.0}, next(reversed(self._voices), None)
+        for key, voice in present.items():
+            if voice.prints:
+                odds = max(log_odds(sample.print, one, sample.calibration) for one in voice.prints)
+                bonus = _PRESENT_BONUS + _LAST_SPEAKER_BONUS * (key == last)
+                scores[key] = odds + bonus * math.exp(-max(start - voice.heard, 0) / _PRESENCE_S)
+        return max(scores, key=scores.__getitem__)
