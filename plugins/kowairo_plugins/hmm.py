@@ -5,39 +5,40 @@ import math
 from collections.abc import Sequence
 
 from kowairo.config import Settings
-from kowairo.hmm import features, graph
+from kowairo.hmm import graph
 from kowairo.hmm.htk import load_model
 from kowairo.hmm.lexicon import Lexicon
 from kowairo.hmm.likelihoods import WORD_PENALTY
 from kowairo.hmm.spotter import Evidence, Spotter
 from kowairo.interfaces import BufferedStream, Entry, Samples, Transcript
 from kowairo.speakers import profiles
+from kowairo.speakers.adapted_speakers import AdaptedSpeakers, best_hearing
 
-_LEAST_RATIO = -5.0  # for a phrase, against free kana
+_LEAST_RATIO = -5.0  # A phrase needs this log likelihood ratio against a free spelling in kana.
 
 
 class HmmRecognizer:
-    """All of the speaker's models decode each utterance, and the best likelihood wins."""
+    """All the models of the best-fitting speaker decode an utterance, and the likeliest wins."""
 
     incremental = False
 
     def __init__(self, settings: Settings, lanes: int = 1) -> None:
-        self._lexicon = Lexicon(settings.language)
+        self._lexicon = Lexicon(settings.first_language)
         self._model = load_model(settings.hmm_model)
-        self._spotter = Spotter(self._model, self._lexicon)
+        self._spotters = [Spotter(self._model, self._lexicon)]
         self._phrases: Sequence[Entry] = ()
         self._words: Sequence[Entry] = ()
-        self._loop = self._spotter.morae
+        self._loop = self._spotters[0].morae
 
     def guided(
         self, settings: Settings, phrases: Sequence[Entry], words: Sequence[Entry]
     ) -> tuple["HmmRecognizer", list[str]]:
-        adapted = None
-        if settings.speaker:
-            adapted = profiles.load(profiles.location(settings.speaker), self._model).adapted
         other = copy.copy(self)
         spoken = [entry.spoken for entry in phrases]
-        other._spotter = Spotter(self._model, self._lexicon, adapted, spoken)
+        enrolled = AdaptedSpeakers(self._model, profiles.load_named(settings.speakers), spoken)
+        other._spotters = list(enrolled.spotters.values()) or [
+            Spotter(self._model, self._lexicon, phrases=spoken)
+        ]
         # Beside phrases the loop has kana too, or it would press chatter into a command's words.
         kana = [Entry(mora, mora) for mora in self._lexicon.morae if phrases or not words]
         other._phrases, other._words = phrases, [*words, *kana]
@@ -51,12 +52,12 @@ class HmmRecognizer:
 
     def transcribe(self, samples: Samples) -> Transcript:
         """Recognise one whole utterance."""
-        hearing = self._spotter.models.hear(features.extract(samples))
+        spotter, hearing = best_hearing(self._spotters, samples)
         path, category = hearing.decode(self._loop)
         names = [entry.text for entry in self._words] or list(self._lexicon.morae)
         text = "".join(names[index] for index in path.labels)
         if self._phrases:
-            evidence = Evidence(self._spotter, hearing)
+            evidence = Evidence(spotter, hearing)
             index = evidence.phrase()
             if (
                 index is not None

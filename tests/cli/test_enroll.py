@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -7,21 +8,29 @@ from safetensors.numpy import load_file
 
 from kowairo.audio.utterances import whole_utterance
 from kowairo.audio.wav import write_wav
-from kowairo.commands.near_misses import leads
-from kowairo.commands.phone_scores import audible
+from kowairo.cli import enroll
 from kowairo.config import Settings
 from kowairo.errors import KowairoError
-from kowairo.interfaces import load_plugin
-from kowairo.pipeline.recognition import RecognitionStage
+from kowairo.interfaces import RATE, Block, Entry, load_plugin
 from kowairo.speakers import profiles
-from kowairo.speakers.enrolled import EnrolledSpeaker
+from kowairo.speakers.enrolled import EnrolledSpeakers
 from kowairo.speakers.enrolment import Enrolment
+from kowairo.speakers.naming import Roster
 from kowairo.speakers.prompts import SCRIPT
 from kowairo.speakers.recordings import Rejected, inspect
+from kowairo.speakers.results import VoiceSample
+from kowairo.speakers.voiceprints import VoiceAnalyzer
 from kowairo.training.corpora.manifest import read_manifest
 from kowairo.training.speakers import recordings as manifests
-from support.acoustic import recordings, small_model, spikes, voiced
-from support.speech import hush, kowairo
+from support.acoustic import recordings, small_model, voiced
+from support.speech import hush, kowairo, say, talk
+
+ENGLISH = (
+    "The kettle is on the second shelf in the kitchen.",
+    "I usually walk to the station before eight.",
+    "Please remind me to water the plants tomorrow.",
+    "My sister lives in a small town by the sea.",
+)
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -45,7 +54,7 @@ def cut(samples):
     return whole_utterance(samples, load_plugin("detectors", "silero")(), Settings())
 
 
-def sitting(name, settings, **options):
+def begun(name, settings, **options):
     """An enrolment that has heard the first eight of ken's recordings."""
     enrolment = Enrolment(name, settings, **options)
     with manifests.utterances(read_manifest(recordings())[:8], settings) as heard:
@@ -58,43 +67,99 @@ def test_enrolment_lowers_the_error(ken):
     assert ken["error_after"] < 0.8 * ken["error_before"]
 
 
-@pytest.mark.parametrize("recognizer", ["hmm", "whisper"])
-def test_results_name_the_speaker_and_the_category(ken, settings, recognizer, tmp_path):
-    (phrases := tmp_path / "phrases.txt").write_text("止まって\n窓を開けて\n窓を閉めて", "utf-8")
-    stage = RecognitionStage(
-        settings.replace(recognizer=recognizer, speaker="ken", phrases=str(phrases))
-    )
+def recognized(settings, text, style="neutral", phrases=(), words=()):
+    plain = load_plugin("recognizers", "hmm")(settings)
+    recognizer, _ = plain.guided(settings.replace(speaker="ken"), phrases, words)
+    return recognizer.transcribe(cut(voiced(text, style)).samples)
+
+
+def test_the_hmm_recogniser_finds_the_phrase_and_the_category(ken, settings):
+    phrases = [Entry(text, text) for text in ("止まって", "窓を開けて", "窓を閉めて")]
     for style in ("neutral", "angry"):
-        result = stage.final(cut(voiced("窓を閉めて", style)).samples)
-        assert (result.phrase, result.speaker, result.category) == ("窓を閉めて", "ken", style)
-        assert result.neutral is not None
-    for text in ("止まらないで", "窓を開けないで", "今日は寒いですね"):
-        assert stage.final(cut(voiced(text)).samples).phrase is None
+        result = recognized(settings, "窓を閉めて", style, phrases)
+        assert (result.text, result.category) == ("窓を閉めて", style)
+    assert recognized(settings, "今日は寒いですね", phrases=phrases).text not in str(phrases)
 
 
-def test_a_profile_sides_with_the_phones_only_where_they_are_right(ken, settings):
-    spotter, reader = EnrolledSpeaker("ken", settings, []).spotter, load_plugin("readers", "ja")()
-    phrase, rival = (audible(reader.phones(text)) for text in ("窓を開けて", "窓を閉めて"))
-    found = [
-        leads(phrase, rival, spikes(rival), spotter.examine(cut(voiced(said)).samples))
-        for said in ("窓を開けて", "窓を閉めて")
+def test_a_word_loop_with_readings(ken, settings):
+    words = [
+        Entry("小鳥遊", "タカナシ"),
+        *(Entry(w, w) for w in ("山田", "時計", "の", "を", "机")),
     ]
-    assert found[0]["joint_worst"] > found[0]["phones_worst"] > found[1]["joint_worst"]
+    assert recognized(settings, "タカナシの時計", words=words).text == "小鳥遊の時計"
 
 
-def test_a_word_loop_with_readings(ken, settings, tmp_path):
-    (words := tmp_path / "words.txt").write_text("小鳥遊,たかなし\n山田\n時計\nの\nを\n机", "utf-8")
-    chosen = settings.replace(recognizer="hmm", speaker="ken", words=str(words), model="paper")
-    stage = RecognitionStage(chosen)
-    result = stage.final(cut(voiced("タカナシの時計")).samples)
-    assert (result.text, result.reading) == ("小鳥遊の時計", "タカナシノトケー")
-    assert result.neutral is None
-    assert "another emotion model" in stage.notices[0]
+def test_the_hmms_are_tried_on_a_voice_that_gets_no_name(ken, settings):
+    chosen = settings.replace(speaker="ken")
+    enrolled = EnrolledSpeakers(chosen, ["止まって", "窓を閉めて"])
+    stranger = VoiceAnalyzer(chosen).measure(say("Nobody here has met me before.", "en"))
+    assert Roster(enrolled.known).name(stranger.print, stranger.calibration) is None
+    evidence = enrolled.evidence(cut(voiced("窓を閉めて", "angry")).samples, stranger)
+    assert (evidence.phrase(), evidence.category, enrolled.notices) == (1, "angry", [])
+    assert enrolled.known[0].baseline.utterances == 8
 
 
-def test_a_sitting_rejects_bad_takes_and_resumes(tmp_path):
-    def prompt_speaker(*takes):
-        write_wav(file := tmp_path / "in.wav", np.concatenate([np.r_[hush(1), t] for t in takes]))
+def test_a_profile_without_a_print_helps_recognition_until_one_is_added(ken, settings, tmp_path):
+    whole = profiles.load(profiles.location("ken"))
+    profiles.save(profiles.location("old"), replace(whole, prints={}, baselines={}))
+    enrolled = EnrolledSpeakers(settings.replace(speaker="old"), ["止まって", "窓を閉めて"])
+    [notice] = enrolled.notices
+    assert notice.endswith("kowairo enroll old --extend --voice-only")
+    assert enrolled.known[0].prints == ()
+    assert enrolled.evidence(cut(voiced("止まって")).samples, VoiceSample()).phrase() == 0
+
+    write_wav(file := tmp_path / "talk.wav", talk(*(prompt.text for prompt in SCRIPT[:9])))
+    steps = lines(kowairo(*notice.split()[-4:], "--input", file, "--json", check=True))
+    assert 20 <= steps[-2]["seconds"] < 24
+    extended = profiles.load(profiles.location("old"))
+    assert all(np.array_equal(extended.hmms[name], array) for name, array in whole.hmms.items())
+    assert extended.prints and extended.baselines
+
+
+def test_a_manifest_of_paths_enrols_a_voice_without_an_acoustic_model(tmp_path, monkeypatch):
+    monkeypatch.setenv("KOWAIRO_HMM_MODEL", str(tmp_path / "absent"))
+    write_wav(tmp_path / "long.wav", talk(*ENGLISH, language="en"))
+    (manifest := tmp_path / "m.csv").write_text("path\nlong.wav\nmissing.wav\n")
+    result = kowairo("enroll", "ann", "--manifest", manifest, "--json", check=True)
+    [row] = lines(result)
+    assert (row["takes"], row["voice_print"], row["hmms"]) == (len(ENGLISH), True, False)
+    assert "missing.wav" in result.stderr
+    settings = Settings(speaker="ann")
+    enrolled, voices = EnrolledSpeakers(settings, []), VoiceAnalyzer(settings)
+    heard = [say("Could you bring me a glass of water?", "en"), say("お水を持ってきてください")]
+    samples = [voices.measure(cut(np.r_[hush(1), one, hush(1)]).samples) for one in heard]
+    names = [Roster(enrolled.known).name(one.print, one.calibration) for one in samples]
+    assert (names, enrolled.evidence(heard[1], samples[1])) == (["ann", None], None)
+
+
+def test_too_little_speech_enrols_nobody(tmp_path):
+    write_wav(file := tmp_path / "short.wav", talk(ENGLISH[0], language="en"))
+    result = kowairo("enroll", "bo", "--language", "en", "--input", file)
+    assert (result.returncode, result.stderr.count("\n")) == (1, 1)
+    assert "record about 20 s" in result.stderr
+    assert not profiles.location("bo").exists()
+
+
+def test_a_microphone_is_heard_on_its_first_channel(settings):
+    class Stereo:
+        live = True
+
+        def blocks(self):
+            own, other = talk(*ENGLISH, language="en"), talk(*(one.text for one in SCRIPT[:6]))
+            yield Block(np.stack([own, np.resize(other, len(own))], 1), RATE)
+
+    def heard(source):
+        enrolment = Enrolment("cy", settings, adapting=False)
+        enroll.from_source(enrolment, source, settings, 2, True)
+        return [recording.samples.tolist() for recording in enrolment.recordings]
+
+    first = (Block(block.samples[:, :1], RATE) for block in Stereo().blocks())
+    assert heard(Stereo()) == heard(SimpleNamespace(live=False, blocks=lambda: first)) != []
+
+
+def test_prompting_rejects_bad_recordings_and_resumes(tmp_path):
+    def prompt_speaker(*said):
+        write_wav(file := tmp_path / "in.wav", np.concatenate([np.r_[hush(1), t] for t in said]))
         return kowairo("enroll", "eri", "--input", file, "--sentences", 5, "--replace", "--json")
 
     good = [voiced(prompt.text) for prompt in SCRIPT[:5]]
@@ -107,9 +172,10 @@ def test_a_sitting_rejects_bad_takes_and_resumes(tmp_path):
     ]
     assert (first.returncode, first.stderr.count("\n")) == (1, 1)
     assert not profiles.location("eri").exists()
-    # What waits on disk has a row for each Gaussian, however long the speech was.
+    # What waits on disk has means and a row for each Gaussian, however long the speech was.
     draft = load_file(profiles.location("eri", profiles.DRAFT))
-    assert {array.shape[1:3] for array in draft.values()} == {draft["quiet.counts"].shape[1:]}
+    shapes = {array.shape[1:3] for array in draft.values() if array.ndim > 1}
+    assert shapes == {draft["quiet.counts"].shape[1:]}
 
     second = lines(prompt_speaker(good[3], good[4]))
     assert (second[0]["number"], second[0]["text"]) == (4, SCRIPT[3].text)
@@ -123,27 +189,27 @@ def test_a_silent_recording_is_rejected(settings):
 
 
 def test_a_profile_that_does_worse_is_not_saved(settings):
-    enrolment = sitting("mix", settings)
+    enrolment = begun("mix", settings)
     for index, one in enumerate(enrolment.recordings[:-2]):  # all but the held-out sentence
-        wrong = replace(one.take, features=np.ascontiguousarray(-one.take.features))
-        enrolment.recordings[index] = replace(one, take=wrong)
+        wrong = replace(one.reading, features=np.ascontiguousarray(-one.reading.features))
+        enrolment.recordings[index] = replace(one, reading=wrong)
     with pytest.raises(KowairoError, match="not saved"):
         enrolment.finish()
     assert not profiles.location("mix").exists()
 
 
 def test_profiles_are_extended_listed_and_deleted(settings):
-    assert sitting("山田", settings).finish().takes == 8
+    assert begun("山田", settings).finish().summary.recordings == 8
     with pytest.raises(KowairoError, match="--extend or --replace"):
         Enrolment("山田", settings)
-    before = profiles.load(profiles.location("山田")).adapted.statistics["angry"].counts.sum()
-    assert sitting("山田", settings, extend=True).finish().takes == 16
-    after = profiles.load(profiles.location("山田")).adapted.statistics["angry"].counts.sum()
+    before = profiles.load(profiles.location("山田")).hmms["quiet.counts"].sum()
+    assert begun("山田", settings, extend=True).finish().summary.recordings == 16
+    after = profiles.load(profiles.location("山田")).hmms["quiet.counts"].sum()
     assert after == pytest.approx(2 * before, rel=0.01)
-    assert "山田  16 takes" in kowairo("profiles").stdout
+    assert "山田  16 recordings" in kowairo("profiles").stdout
     kowairo("profiles", "delete", "山田", check=True)
     with pytest.raises(KowairoError, match="no profile called"):
-        RecognitionStage(settings.replace(recognizer="hmm", speaker="山田"))
+        EnrolledSpeakers(settings.replace(speaker="山田"), [])
 
 
 def test_the_papers_experiment(tmp_path):

@@ -10,7 +10,7 @@ from kowairo.errors import KowairoError
 from kowairo.text import printable
 
 if TYPE_CHECKING:
-    from kowairo.speakers.profiles import Summary
+    from kowairo.speakers.profile_format import Profile
 
 
 @click.group("profiles", invoke_without_command=True)
@@ -34,7 +34,7 @@ def list_profiles(as_json: bool) -> None:
         click.echo("No profiles yet; make one with: kowairo enroll NAME", err=True)
     for file in files:
         try:
-            row = described(file.stem, profiles.load(file).summary)
+            row = described(file.stem, profiles.load(file))
         except KowairoError as error:
             click.echo(printable(str(error)), err=True)
             continue
@@ -59,21 +59,27 @@ def delete(name: str) -> None:
     click.echo(f"Deleted {name}.")
 
 
-def described(name: str, summary: "Summary") -> dict[str, Any]:
+def described(name: str, profile: "Profile") -> dict[str, Any]:
     """A profile as the commands show it."""
+    summary = profile.summary
     return {
         "speaker": name,
-        "takes": summary.takes,
+        "takes": summary.recordings,
         "seconds": round(summary.seconds, 1),
         "categories": list(filter(None, summary.categories)),
         "error_before": summary.error_before,
         "error_after": summary.error_after,
+        "voice_print": bool(profile.prints),
+        "hmms": bool(summary.acoustic_model),
     }
 
 
 def _line(row: dict[str, Any]) -> str:
-    parts = [row["speaker"], f"{row['takes']} takes", f"{row['seconds']:.0f} s"]
-    parts.append(", ".join(row["categories"]) or "no categories")
+    parts = [row["speaker"], f"{row['takes']} recordings", f"{row['seconds']:.0f} s"]
+    parts.append("voice print" if row["voice_print"] else "no voice print")
+    parts.append(
+        f"HMMs ({', '.join(row['categories']) or 'general'})" if row["hmms"] else "no HMMs"
+    )
     if not row["finished"]:
         parts.append("unfinished: run kowairo enroll again")
     elif None not in (row["error_before"], row["error_after"]):

@@ -44,16 +44,16 @@ class Adapted:
 
 def adapt(
     model: AcousticModel,
-    takes: Sequence[Reading],
+    readings: Sequence[Reading],
     earlier: Adapted | None = None,
     *,
     start: Floats | None = None,
     passes: int = 3,
     use_map: bool = True,
 ) -> Adapted:
-    """The models for `takes` and the speech behind `earlier`. Unlabelled takes are clustered.
+    """The models for `readings` and the speech behind `earlier`. Unlabelled readings are clustered.
 
-    Each pass aligns the takes again with the speaker's means so far, which `start` can give.
+    Each pass aligns the readings again with the speaker's means so far, which `start` can give.
     """
 
     def fitted(means: Floats, *parts: Statistics) -> Floats:
@@ -72,17 +72,21 @@ def adapt(
     earlier = earlier or Adapted(model.means)
     speaker = earlier.speaker if start is None else start
     for _ in range(passes):
-        states, heard = _aligned(model, speaker, takes)
+        states, heard = _aligned(model, speaker, readings)
         speaker = fitted(model.means, *earlier.statistics.values(), *heard)
         # Sharing the frames among Gaussians again gains as much as a pass, for far less.
-        heard = [accumulate(model, speaker, t.features, states[n]) for n, t in enumerate(takes)]
+        heard = [accumulate(model, speaker, t.features, states[n]) for n, t in enumerate(readings)]
         speaker = fitted(model.means, *earlier.statistics.values(), *heard)
-    names = _categories(takes, [residuals(model, speaker, seen) for seen in heard], earlier)
+    names = _categories(readings, [residuals(model, speaker, seen) for seen in heard], earlier)
     quiet = levels(speaker, earlier, heard)
 
     # Noise would mislead the aligner, so noisy frames keep the states of their quiet twins.
-    twins = [(take.noisy, states[n]) for n, take in enumerate(takes) if take.noisy is not None]
-    if len(twins) < len(takes):
+    twins = [
+        (reading.noisy, states[n])
+        for n, reading in enumerate(readings)
+        if reading.noisy is not None
+    ]
+    if len(twins) < len(readings):
         return quiet
     before, noisy = earlier.noisy or Adapted(speaker), speaker
     for _ in range(2):
@@ -92,23 +96,23 @@ def adapt(
 
 
 def _aligned(
-    model: AcousticModel, means: Floats, takes: Sequence[Reading]
+    model: AcousticModel, means: Floats, readings: Sequence[Reading]
 ) -> tuple[list[Integers], list[Statistics]]:
     scorer = Scorer(model, means[None])
 
-    def one(take: Reading) -> tuple[Integers, Statistics]:
-        states = align(take.sentence, scorer(take.features)[0])
-        return states, accumulate(model, means, take.features, states)
+    def one(reading: Reading) -> tuple[Integers, Statistics]:
+        states = align(reading.sentence, scorer(reading.features)[0])
+        return states, accumulate(model, means, reading.features, states)
 
     with ThreadPoolExecutor(THREADS) as pool:
-        found = list(pool.map(one, takes))
+        found = list(pool.map(one, readings))
     return [states for states, _ in found], [seen for _, seen in found]
 
 
 def _categories(
-    takes: Sequence[Reading], descriptions: list[Floats], earlier: Adapted
+    readings: Sequence[Reading], descriptions: list[Floats], earlier: Adapted
 ) -> list[str]:
-    names, known = [take.category for take in takes], earlier.statistics.keys()
+    names, known = [reading.category for reading in readings], earlier.statistics.keys()
     if not any(names):
         found = cluster(descriptions)
         if 1 < found.max() + 1 <= MOST_CATEGORIES - len(known) - 1:

@@ -31,6 +31,10 @@ class Hearing:
         """The exact log likelihood of the best path."""
         return self.decode(graph, math.inf)[0].score
 
+    def fit(self) -> float:
+        """The log likelihood under the best model when any state may follow any other."""
+        return max(map(_fit, self.likelihoods.values()))
+
     def likeliest(self) -> "Hearing":
         """Only the model that fits best when any state may follow any other."""
         name = max(self.likelihoods, key=lambda name: _fit(self.likelihoods[name]))

@@ -40,7 +40,7 @@ _Tally = defaultdict[Any, Counter[str]]
 class _Item:
     clip: Clip
     features: Floats
-    take: Reading | None
+    reading: Reading | None
     """None if enrolment would refuse it. It is tested all the same."""
 
 
@@ -48,28 +48,28 @@ def run_speaker(
     clips: Sequence[Clip], settings: Settings, vocabulary: int, folds: int
 ) -> dict[str, Any]:
     """One speaker's results. Each fold tests some sentences and adapts on all the others."""
-    model, lexicon = load_model(settings.hmm_model), Lexicon(settings.language)
-    unadapted, sounds = Spotter(model, lexicon), Pronouncer(settings.language)
+    model, lexicon = load_model(settings.hmm_model), Lexicon("ja")
+    unadapted, sounds = Spotter(model, lexicon), Pronouncer("ja")
     items = []
     with utterances(clips, settings) as pairs:
         cut = list(pairs)
     for (clip, utterance), accepted in zip(cut, recordings(cut, unadapted), strict=True):
-        take = accepted.take if accepted else None
-        heard = take.features if take else features.extract(utterance.samples)
-        items.append(_Item(clip, heard, take))
+        reading = accepted.reading if accepted else None
+        heard = reading.features if reading else features.extract(utterance.samples)
+        items.append(_Item(clip, heard, reading))
     words = {
-        text: [phones for _, reading in sounds.words(text) if (phones := lexicon.phones(reading))]
+        text: [phones for _, kana in sounds.words(text) if (phones := lexicon.phones(kana))]
         for text in dict.fromkeys(item.clip.text for item in items)
     }
     systems: _Tally = defaultdict(Counter)
     matrix: _Tally = defaultdict(Counter)
     clusters, chosen = [], Counter[bool]()
     for tested, loop_words in _folds(words, vocabulary)[:folds]:
-        takes = [item.take for item in items if item.take and item.clip.text not in tested]
-        if not takes:
+        readings = [item.reading for item in items if item.reading and item.clip.text not in tested]
+        if not readings:
             raise KowairoError(f"speaker {clips[0].speaker!r} has too few usable sentences")
         loop = graph.word_loop(model, loop_words, WORD_PENALTY)
-        for system, adapted in _systems(model, takes):
+        for system, adapted in _systems(model, readings):
             listener = SpeakerModels(model, adapted)
             if system == "full_clusters":
                 clusters.append(max(len(adapted.categories), 1))
@@ -115,23 +115,28 @@ def _folds(
     )
 
 
-def _systems(model: AcousticModel, takes: list[Reading]) -> Iterator[tuple[str, Adapted]]:
-    def named(takes: list[Reading], names: Sequence[str]) -> list[Reading]:
-        return [replace(take, category=name) for take, name in zip(takes, names, strict=True)]
+def _systems(model: AcousticModel, readings: list[Reading]) -> Iterator[tuple[str, Adapted]]:
+    def named(readings: list[Reading], names: Sequence[str]) -> list[Reading]:
+        return [
+            replace(reading, category=name) for reading, name in zip(readings, names, strict=True)
+        ]
 
     yield "unadapted", Adapted(model.means)
-    plain, blank = [replace(take, noisy=None) for take in takes], [UNSORTED] * len(takes)
-    count = max(len({take.category for take in takes}), 2)
-    shuffled = [str(n % count) for n in np.random.default_rng(0).permutation(len(takes))]
+    plain, blank = (
+        [replace(reading, noisy=None) for reading in readings],
+        [UNSORTED] * len(readings),
+    )
+    count = max(len({reading.category for reading in readings}), 2)
+    shuffled = [str(n % count) for n in np.random.default_rng(0).permutation(len(readings))]
     for use_map, first, seconds in (
         (False, "mllr", {"labels": plain, "clusters": named(plain, blank)}),
-        (True, "map", {"full": takes, "full_clusters": named(takes, blank)}),
+        (True, "map", {"full": readings, "full_clusters": named(readings, blank)}),
     ):
         if not use_map:
             seconds["random"] = named(plain, shuffled)
         # Every second level stands on the same first one: two passes, and then a third.
         start = adapt(model, plain, passes=2, use_map=use_map).speaker
-        for name, sorted_takes in seconds.items():
-            adapted = adapt(model, sorted_takes, start=start, passes=1, use_map=use_map)
+        for name, sorted_readings in seconds.items():
+            adapted = adapt(model, sorted_readings, start=start, passes=1, use_map=use_map)
             yield name, adapted
         yield first, Adapted(adapted.speaker)

@@ -1,4 +1,4 @@
-"""A manifest's recordings, as takes to adapt from."""
+"""Reading a manifest's recordings of one speaker, to enrol or adapt from."""
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,8 +12,10 @@ from kowairo.errors import KowairoError
 from kowairo.hmm.adaptation import THREADS
 from kowairo.hmm.spotter import Spotter
 from kowairo.interfaces import RATE, load_plugin
+from kowairo.language.scripts import written_language
 from kowairo.speakers.enrolment import LONGEST_S
-from kowairo.speakers.recordings import Recording, Rejected, inspect
+from kowairo.speakers.prompting import heard_utterances
+from kowairo.speakers.recordings import Recording, Rejected, accept, inspect
 from kowairo.text import printable
 from kowairo.training.corpora.manifest import Clip
 
@@ -29,9 +31,43 @@ def own_clips(clips: Sequence[Clip], name: str) -> list[Clip]:
             f"the manifest has no speaker {name!r}; "
             f"enroll one of its own: {printable(', '.join(speakers[:10]))}"
         )
-    if not any(clip.text for clip in own):
-        raise KowairoError("the manifest does not say what was said; add a text column")
     return own
+
+
+def is_read_japanese(clip: Clip, settings: Settings) -> bool:
+    """Whether a clip is Japanese of known text, so that the HMMs can be adapted from it."""
+    language = clip.language or written_language(clip.text, settings.languages)
+    return bool(clip.text) and language == "ja"
+
+
+def free_speech(clips: Sequence[Clip], settings: Settings) -> list[Recording]:
+    """Every usable utterance in clips of any language, cut as the daemon would."""
+    found, seconds = [], 0.0
+    for clip in clips:
+        try:
+            samples = read_audio(clip.path, settings.channel, LONGEST_S)
+        except KowairoError as error:
+            log.warning("left out: %s", printable(str(error)))
+            continue
+        _check_length(seconds := seconds + len(samples) / RATE)
+        own, reason = [], "it has no speech"
+        for utterance in filter(None, heard_utterances([samples], settings.replace(gate=False))):
+            try:
+                own.append(accept(utterance, clip.emotion))
+            except Rejected as rejection:
+                reason = str(rejection)
+        if not own:
+            log.warning("%s", printable(f"not enrolling from {clip.path}: {reason}"))
+        found += own
+    return found
+
+
+def _check_length(seconds: float) -> None:
+    if seconds > LONGEST_S:
+        raise KowairoError(
+            f"one speaker's recordings last over {LONGEST_S // 60} minutes; list fewer "
+            "(enroll --extend can add the rest)"
+        )
 
 
 @contextmanager
@@ -43,11 +79,7 @@ def utterances(
 
     def cut(clip: Clip) -> tuple[Clip, Utterance] | None:
         nonlocal seconds
-        if seconds > LONGEST_S:
-            raise KowairoError(
-                f"one speaker's recordings last over {LONGEST_S // 60} minutes; list fewer "
-                "(enroll --extend can add the rest)"
-            )
+        _check_length(seconds)
         try:
             samples = read_audio(clip.path, settings.channel, LONGEST_WHOLE_S)
         except KowairoError as error:
@@ -64,7 +96,7 @@ def utterances(
 
 
 def recordings(cut: Iterable[tuple[Clip, Utterance]], unadapted: Spotter) -> list[Recording | None]:
-    """For each clip its take or, with the reason logged, None if it is not fit to adapt from."""
+    """A recording for each clip, or None with the reason logged if it is unfit to adapt from."""
 
     def recording(pair: tuple[Clip, Utterance]) -> Recording | None:
         clip, utterance = pair
