@@ -27,8 +27,20 @@ _PHRASE_WEIGHT = 400  # times that a grammar lists a phrase, against once for ea
 _REFUSED = -100.0
 
 
-def _unzip(source: Path, target: Path) -> None:
-    [archive] = source.glob("vosk-model-*.zip")
+def _load(folder: Path) -> Any:
+    import vosk
+
+    vosk.SetLogLevel(-1)
+    try:
+        return vosk.Model(str(folder))
+    except Exception as error:  # Vosk raises nothing more specific
+        raise KowairoError(
+            f"{folder} is not a Vosk model; name the folder that holds am/ and conf/"
+        ) from error
+
+
+def _unzip(name: str, source: Path, target: Path) -> None:
+    archive = source / f"{name}.zip"
     with zipfile.ZipFile(archive) as contents:
         contents.extractall(target)  # strips absolute paths and "..", and makes no links
     for entry in (target / archive.stem).iterdir():
@@ -36,16 +48,31 @@ def _unzip(source: Path, target: Path) -> None:
     (target / archive.stem).rmdir()
 
 
-def _recipe(description: str, name: str, checksum: str) -> Recipe:
-    download = Download(f"https://alphacephei.com/vosk/models/{name}.zip", checksum)
-    return Recipe(f"{description} ({name})", (download,), _unzip, marker="am/final.mdl")
+def _check_language(language: str, common_words: str, folder: Path) -> None:
+    model = _load(folder)
+    if any(model.vosk_model_find_word(word) < 0 for word in common_words.split()):
+        raise KowairoError(
+            f"{folder} is not a Vosk model of {language}; name one that is, or use this one with "
+            "--vosk-model and --language"
+        )
+
+
+def _recipe(language: str, common_words: str, name: str, checksum: str) -> Recipe:
+    return Recipe(
+        f"Vosk, {language} ({name})",
+        (Download(f"https://alphacephei.com/vosk/models/{name}.zip", checksum),),
+        partial(_unzip, name),
+        marker="am/final.mdl",
+        check_copy=partial(_check_language, language, common_words),
+    )
 
 
 JAPANESE = _recipe(
-    "Vosk, Japanese", "vosk-model-small-ja-0.22", "md5:0e3163dd62dfb0d823353718ac3cbf79"
+    "Japanese", "です ます これ", "vosk-model-small-ja-0.22", "md5:0e3163dd62dfb0d823353718ac3cbf79"
 )
 ENGLISH = _recipe(
-    "Vosk, English",
+    "English",
+    "the would because although themselves",
     "vosk-model-small-en-us-0.15",
     "sha256:30f26242c4eb449f948e42cb302dd7a686cb29a3423a8367f99ff41780942498",
 )
@@ -61,8 +88,6 @@ class Vosk:
     incremental = True
 
     def __init__(self, settings: Settings, lanes: int = 1) -> None:
-        import vosk
-
         name = settings.vosk_model or f"vosk-{settings.language}"
         if not settings.vosk_model and name not in plugins("models"):
             raise KowairoError(
@@ -70,13 +95,7 @@ class Vosk:
                 "download one and name its folder with --vosk-model"
             )
         folder = store.locate(name)
-        vosk.SetLogLevel(-1)
-        try:
-            self._model = vosk.Model(str(folder))
-        except Exception as error:  # Vosk raises nothing more specific
-            raise KowairoError(
-                f"{folder} is not a Vosk model; name the folder that holds am/ and conf/"
-            ) from error
+        self._model = _load(folder)
         self._separator = "" if settings.language in _UNSPACED else " "
         self._takes_grammar = any(folder.glob("**/HCLr.fst"))
         self._scores = False

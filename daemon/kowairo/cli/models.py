@@ -12,7 +12,7 @@ _source = click.option(
     "--from",
     "source",
     type=click.Path(exists=True, file_okay=False, readable=False, path_type=Path),
-    help="A folder with the model's files or an installed copy, in place of the network.",
+    help="A folder with the model's downloads, unpacked or not, or with an installed copy.",
 )
 
 
@@ -28,10 +28,11 @@ def command(context: click.Context) -> None:
 def show() -> None:
     """Show which models there are, and which are installed."""
     from kowairo.interfaces import load_plugin, plugins
-    from kowairo.models import store
+    from kowairo.models import inventory, store
 
     for name in sorted(plugins("models")):
         state = "installed" if store.installed(name) else "-"
+        state = "damaged" if inventory.damaged_file(store.folder(name)) else state
         click.echo(f"{name:14} {state:10} {load_plugin('models', name).description}")
     click.echo(f"\nThey are kept in {store.folder('')}")
 
@@ -40,11 +41,11 @@ def show() -> None:
 @click.argument("names", nargs=-1, required=True)
 @_source
 def pull(names: tuple[str, ...], source: Path | None) -> None:
-    """Install models."""
+    """Install models, or check installed ones and repair them."""
     from kowairo.models import store
 
     for name in names:
-        click.echo(f"{name} is in {store.pull(name, source)}")
+        click.echo(f"{name} is in {store.pull(name, source, thorough=True)}")
 
 
 @command.command()

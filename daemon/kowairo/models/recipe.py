@@ -13,7 +13,7 @@ class Download:
     checksum: str
     """Such as "sha256:<hex>"."""
     spans: tuple[tuple[int, int], ...] = ()
-    """If only these half-open ranges of bytes are needed. The checksum is of them alone."""
+    """Ascending half-open ranges of bytes, if only they are needed. The checksum is of them."""
 
     @property
     def name(self) -> str:
@@ -30,3 +30,5 @@ class Recipe:
     """Given a folder with the downloads, fill an empty folder with the installed model."""
     marker: str
     """A file that every installed copy has, by which `--from` knows one."""
+    check_copy: Callable[[Path], None] | None = None
+    """Raises KowairoError if a folder of unknown origin has the marker, but another model."""

@@ -10,7 +10,9 @@ from kowairo import paths
 from kowairo.config import Settings
 from kowairo.errors import KowairoError
 from kowairo.interfaces import load_plugin, plugins
-from kowairo.models.download import check, fetch
+from kowairo.models import inventory
+from kowairo.models.copies import build_from
+from kowairo.models.download import fetch
 from kowairo.models.recipe import Recipe
 
 log = logging.getLogger(__name__)
@@ -46,12 +48,16 @@ def locate(name: str) -> Path:
     if name in plugins("models"):
         if not installed(name):
             raise NotInstalled(name)
-        return folder(name)
-    if (path := Path(name).expanduser()).exists():
-        return path
-    raise KowairoError(
-        f"no model or folder is called {name!r}; name a folder, or see: kowairo models list"
-    )
+        path, remedy = folder(name), f"run: kowairo models pull {name}"
+    elif (path := Path(name).expanduser()).exists():
+        remedy = "copy the model again"
+    else:
+        raise KowairoError(
+            f"no model or folder is called {name!r}; name a folder, or see: kowairo models list"
+        )
+    if file := inventory.damaged_file(path):
+        raise KowairoError(f"{path / file} is damaged or missing; {remedy}")
+    return path
 
 
 def announce_pull(missing: NotInstalled, settings: Settings) -> None:
@@ -74,28 +80,31 @@ def with_models(
             pull(missing.name, source)
 
 
-def pull(name: str, source: Path | None = None) -> Path:
+def pull(name: str, source: Path | None = None, thorough: bool = False) -> Path:
     """Install a model from its origin, or from a folder with its files or an installed copy.
 
-    The work happens in a hidden folder that is renamed at the end, so an interruption leaves
-    nothing that could be mistaken for a model.
+    Without `source`, a model that is installed and undamaged is left alone; `thorough` reads all
+    of it to know that. The work happens in hidden folders, so an interruption leaves nothing
+    that could be mistaken for a model. Downloads are kept until the model is installed.
     """
     from filelock import FileLock
 
     recipe: Recipe = load_plugin("models", name)
-    target = folder(name)
-    work = target.with_name(f".{name}.work")
+    target, work, downloads = folder(name), _hidden(name, "work"), _hidden(name, "downloads")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(target.with_name(f".{name}.lock")):
-            if installed(name) and source is None:
-                return target
+        with FileLock(_hidden(name, "lock")):
+            if source is None and installed(name):
+                if not (file := inventory.damaged_file(target, thorough)):
+                    return target
+                log.warning("%s is damaged or missing; installing %s again", target / file, name)
             shutil.rmtree(work, ignore_errors=True)
             try:
-                _build(name, recipe, source, work)
+                _build(name, recipe, source, work / "new")
                 if target.exists():
                     target.rename(work / "old")
                 (work / "new").rename(target)
+                shutil.rmtree(downloads, ignore_errors=True)
             finally:
                 shutil.rmtree(work, ignore_errors=True)
     except OSError as error:
@@ -104,31 +113,27 @@ def pull(name: str, source: Path | None = None) -> Path:
 
 
 def remove(name: str) -> None:
-    """Delete an installed model."""
+    """Delete an installed model, and any unfinished download of it."""
     load_plugin("models", name)
-    if not folder(name).is_dir():
+    found = [place for place in (folder(name), _hidden(name, "downloads")) if place.is_dir()]
+    if not found:
         raise NotInstalled(name)
-    shutil.rmtree(folder(name))
+    for place in found:
+        shutil.rmtree(place)
 
 
-def _build(name: str, recipe: Recipe, source: Path | None, work: Path) -> None:
-    new = work / "new"
+def _hidden(name: str, purpose: str) -> Path:
+    return folder(f".{name}.{purpose}")
+
+
+def _build(name: str, recipe: Recipe, source: Path | None, new: Path) -> None:
     new.mkdir(parents=True)
     if source is None:
+        downloads = _hidden(name, "downloads")
+        downloads.mkdir(exist_ok=True)
         for download in recipe.downloads:
-            fetch(name, download, work / download.name)
-        recipe.build(work, new)
-        return
-    for place in (source / name, source):
-        if all((place / download.name).is_file() for download in recipe.downloads):
-            for download in recipe.downloads:
-                check(place / download.name, download)
-            recipe.build(place, new)
-            return
-        if (place / recipe.marker).exists():
-            shutil.copytree(place, new, dirs_exist_ok=True, copy_function=shutil.copyfile)
-            for copied in (new, *new.rglob("*/")):
-                copied.chmod(0o755)  # the source may be read-only media
-            return
-    wanted = ", ".join(download.name for download in recipe.downloads)
-    raise KowairoError(f"{source} does not hold {name}; it needs {wanted}, or an installed copy")
+            fetch(name, download, downloads / download.name)
+        recipe.build(downloads, new)
+    else:
+        build_from(source, name, recipe, new)
+    inventory.write(new, name)
