@@ -14,16 +14,33 @@ def test_flags_beat_variables_which_beat_the_file_and_its_preset(file):
     variables = {"KOWAIRO_SILENCE_MS": "400", "KOWAIRO_LANGUAGE": "fr", "KOWAIRO_GATE": "false"}
     settings = load_settings(file, {"language": "en-US", "device": None}, variables)
     assert settings == Settings(
-        preset="vosk", recognizer="vosk", silence_ms=400, language="en", gate=False
+        preset="vosk", recognizer="vosk", silence_ms=400, language="en", gate=False, tracking=False
     )
 
 
 def test_a_file_from_notepad_reads_like_a_clean_one(file):
     text = '\r\nLanguage\u3000=\u3000"EN"\r\ndevice = "USB\u3000マイク"\r\n'
-    text += 'phrases = "lists\\new.txt"\r\n'
+    text += 'phrases = "lists\\my\\new.txt"\r\n'
     file.write_bytes(text.encode("utf-8-sig"))
-    phrases = str(file.parent / "lists" / "new.txt")
+    phrases = str(file.parent / "lists" / "my" / "new.txt")
     assert load_settings(file) == Settings(language="en", device="USB\u3000マイク", phrases=phrases)
+
+
+@pytest.mark.parametrize("around", ["{}", "Gate\u3000= false\n{}"], ids=["valid", "from Notepad"])
+def test_a_valid_string_means_what_toml_says(file, around):
+    file.write_text(around.format(r'device = "\u30deイク \"A\" \\"'))
+    assert load_settings(file).device == 'マイク "A" \\'
+    file.write_text(around.format(r'phrases = "lists\new.txt"'))
+    with pytest.raises(KowairoError, match="control character"):
+        load_settings(file)
+
+
+def test_languages_and_speakers_may_be_lists_or_be_typed_with_commas(file):
+    file.write_text('language = ["ja-JP", "EN"]\nspeaker = ["山田", "Ken Sato"]')
+    typed = Settings().replace(language="ja_JP、 en", speaker="山田,Ken Sato")
+    assert load_settings(file) == typed
+    assert (typed.languages, typed.speakers) == (("ja", "en"), ("山田", "Ken Sato"))
+    assert Settings().replace(language="auto").languages == ()
 
 
 def test_another_encoding_names_the_option(file):

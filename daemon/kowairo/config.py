@@ -1,5 +1,6 @@
 """Settings: defaults, then a preset, a TOML file, `KOWAIRO_*` variables and flags."""
 
+import contextlib
 import difflib
 import os
 import re
@@ -22,6 +23,7 @@ else:
     import tomli as tomllib
 
 _PREFIX = "KOWAIRO_"
+_VALID_STRING = re.compile(r'"(?:[^"\\\n]|\\["\\bfnrt]|\\u[0-9a-fA-F]{4}|\\U[0-9a-fA-F]{8})*"')
 _Name = Annotated[str, Meta(pattern=r"^\w[\w.-]*$", max_length=64)]
 
 
@@ -99,8 +101,14 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
 
 
 PRESETS: dict[str, dict[str, Any]] = {
-    "vosk": {"recognizer": "vosk", "model": "paper"},
-    "board": {"whisper_model": "tiny", "partials": False, "speculate": False, "max_age_s": 10.0},
+    "vosk": {"recognizer": "vosk", "model": "paper", "tracking": False},
+    "board": {
+        "whisper_model": "tiny",
+        "partials": False,
+        "speculate": False,
+        "silence_ms": 500,
+        "max_age_s": 10.0,
+    },
     "respeaker": {"device": "ReSpeaker", "channel": 0, "barge_in": True},
 }
 
@@ -141,22 +149,34 @@ def load_settings(
 
 def _from_file(file: Path, encoding: str) -> dict[str, Any]:
     text = read_text(file, encoding, limit=1 << 20)
-    try:
-        table = tomllib.loads(_forgiven(text))
-    except tomllib.TOMLDecodeError as error:
-        raise KowairoError(
-            f'{file} is not TOML: {error}; write lines like language = "ja"'
-        ) from error
+    table = _parsed(text, file)
     values = _known({key.lower().replace("-", "_"): value for key, value in table.items()}, file)
     if len(values) < len(table):
         raise KowairoError(f"{file} has a setting twice, in two spellings; delete one")
     for key in _PATHS:
         # Paths are relative to the file. A model's value is a name unless something is there.
         if isinstance(value := values.get(key), str) and value:
+            if re.search("[\x00-\x1f]", value):
+                raise KowairoError(
+                    f"{key} in {file} holds a control character, since TOML reads \\t, \\n and the "
+                    "like as escapes; write the path with / or in 'single quotes'"
+                )
             path = file.parent / Path(value.replace("\\", "/")).expanduser()
             if not key.endswith("model") or path.exists():
                 values[key] = str(path)
     return values
+
+
+def _parsed(text: str, file: Path) -> dict[str, Any]:
+    """Valid TOML means what TOML says. Only a file that is not valid is read forgivingly."""
+    with contextlib.suppress(tomllib.TOMLDecodeError):
+        return tomllib.loads(text)
+    try:
+        return tomllib.loads(_forgiven(text))
+    except tomllib.TOMLDecodeError as error:
+        raise KowairoError(
+            f'{file} is not TOML: {error}; write lines like language = "ja"'
+        ) from error
 
 
 def _forgiven(text: str) -> str:
@@ -164,11 +184,11 @@ def _forgiven(text: str) -> str:
 
     def mend(match: re.Match[str]) -> str:
         found = match[0]
-        if found[0] == '"':
+        if found[0] == '"' and not _VALID_STRING.fullmatch(found):
             return re.sub(r"\\\\?", r"\\\\", found)
         return " " if found.isspace() else found
 
-    return re.sub(r'"[^"\n]*"|\'[^\'\n]*\'|#.*|[\u3000\xa0]', mend, text)
+    return re.sub(_VALID_STRING.pattern + r'|"[^"\n]*"|\'[^\'\n]*\'|#.*|[\u3000\xa0]', mend, text)
 
 
 def _known(values: dict[str, Any], origin: object) -> dict[str, Any]:

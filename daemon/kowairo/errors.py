@@ -18,3 +18,7 @@ def needs_extra(extra: str) -> Iterator[None]:
             f"{error.name} is not installed; it comes with the '{extra}' extra: "
             f"run pip install '.[{extra}]' in Kowairo's source folder"
         ) from error
+
+
+class PluginError(KowairoError):
+    """A plugin returned something that its protocol forbids. The message never quotes speech."""

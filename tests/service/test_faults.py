@@ -21,7 +21,7 @@ def moody(mood, *options):
 def test_killed_and_frozen_workers_lose_nothing():
     with Daemon() as daemon:
         daemon.ready()
-        for role in ("recognizer", "prosody"):
+        for role in ("recognizer", "emotion"):
             for number in (signal.SIGKILL, signal.SIGSTOP):
                 daemon.worker(role).send_signal(number)
                 daemon.say("止まって")
@@ -69,7 +69,7 @@ def test_sigterm_ends_it_in_any_state(moment):
 
 def test_not_even_sigkill_leaves_a_worker_behind():
     with moody("calm") as daemon:
-        daemon.ready().worker("prosody").suspend()
+        daemon.ready().worker("emotion").suspend()
         children = psutil.Process(daemon.process.pid).children()
         daemon.process.kill()
         _, left = psutil.wait_procs(children, timeout=3)

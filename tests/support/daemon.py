@@ -118,11 +118,11 @@ class Daemon(Events):
         return outcomes(self.events)
 
     def worker(self, role):
-        """The worker that has Numba's compiler loaded is the prosody worker."""
+        """The worker that has Numba's compiler loaded is the emotion worker."""
         for child in psutil.Process(self.process.pid).children():
             if "kowairo.service.workers.child" in child.cmdline()[-1]:
-                prosody = any("llvmlite" in region.path for region in child.memory_maps())
-                if prosody == (role == "prosody"):
+                emotion = any("llvmlite" in region.path for region in child.memory_maps())
+                if emotion == (role == "emotion"):
                     return child
         raise AssertionError(f"no {role} worker")
 
@@ -134,14 +134,14 @@ def outcomes(events):
     """Each utterance's text, or its reason for being dropped, after checking the events' order."""
     stories = defaultdict(list)
     for event in events:
-        if "utterance" in event and not event["type"].endswith("partial"):
+        if "utterance" in event and not event["type"].endswith(("partial", "keyword")):
             stories[event["utterance"]].append(event)
-    for kind in ("recognition.final", "emotion.final"):
+    for kind in ("recognition.final", "emotion.final", "utterance.final"):
         order = [event["utterance"] for event in events if event["type"] == kind]
         assert order == sorted(order)
     for story in stories.values():
         assert [event["type"] for event in story] in (
-            ["speech.start", "speech.end", "recognition.final", "emotion.final"],
+            ["speech.start", "speech.end", "recognition.final", "emotion.final", "utterance.final"],
             ["speech.start", "speech.end", "utterance.dropped"],
         )
     return [

@@ -17,7 +17,7 @@ _COLORS = {"ok": "green", "warn": "yellow", "fail": "red"}
 @click.option(
     "--seconds", type=click.FloatRange(0.5, 60), default=4, help="How long to listen [4]."
 )
-@click.option("--input", metavar="mic|FILE", help="Judge the levels of a recording.")
+@options.once("--input", metavar="mic|FILE", help="Judge the levels of a recording.")
 @options.device
 @options.endpoint
 @options.as_json

@@ -26,7 +26,8 @@ def command(
         from kowairo.display.explanation import draw
         from kowairo.display.figures import figure
     from kowairo import Analyzer
-    from kowairo.emotion.results import Baseline
+    from kowairo.pipeline import stages
+    from kowairo.pipeline.stage import Results
 
     output = output or Path(f"{file.stem}.explain.png")
     with figure(output, 13, 7.5) as drawing:
@@ -36,10 +37,13 @@ def command(
         if chosen is None:
             missing = f"utterance {utterance}" if utterance else "speech"
             raise KowairoError(f"{file} has no {missing}; kowairo analyze lists what it holds")
-        heard = analyzer.recognition.final(chosen.samples)
-        seen = analyzer.emotion.observe(chosen.samples), analyzer.embedder.embed(chosen.samples)
-        steps = analyzer.emotion.explain(
-            *seen, text or heard.spoken, "", Baseline(neutral=heard.neutral)
+        needed = (stages.RECOGNITION, stages.PROSODY)
+        results = analyzer.pipeline.run(Results(chosen), needed, insist=True)
+        words, prosody = results[stages.RECOGNITION].words, results[stages.PROSODY]
+        embedding, baseline = results[stages.EMBEDDING], results[stages.BASELINE]
+        assert prosody and embedding
+        steps = analyzer.pipeline.engines(stages.EMOTION_WORKER).explain(
+            prosody.observation, embedding, text or words.spoken, words.language, baseline
         )
-        draw(drawing, chosen.samples, text or heard.text, steps)
+        draw(drawing, chosen.samples, text or words.text, steps)
     click.echo(printable(str(output)))

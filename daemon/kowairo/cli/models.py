@@ -1,5 +1,6 @@
 """`kowairo models`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -54,11 +55,14 @@ def pull(names: tuple[str, ...], source: Path | None) -> None:
 def prepare(source: Path | None, config: str | None, **flags: Any) -> None:
     """Install what these settings need, and compile the kernels."""
     from kowairo.models.store import with_models
-    from kowairo.service.workers.roles import Prosody, Recognizer
+    from kowairo.pipeline.runner import Pipeline
+    from kowairo.pipeline.stages import EMOTION_WORKER, RECOGNIZER_WORKER
+    from kowairo.service.workers.lifecycle import warm_up
 
     settings = load_settings(config, flags)
-    with_models(lambda: Recognizer(settings, 1), settings, source)
-    with_models(lambda: Prosody(settings, 1), settings, source)
+    pipeline = Pipeline(settings, fetch=False)
+    for worker in (RECOGNIZER_WORKER, EMOTION_WORKER):
+        warm_up(worker, with_models(partial(pipeline.engines, worker), settings, source))
     click.echo("ready: the daemon will start without a network")
 
 

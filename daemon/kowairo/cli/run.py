@@ -9,16 +9,16 @@ from kowairo.config import load_settings
 
 
 @click.command("run")
-@click.option("--input", metavar="mic|FILE|-", help="A file plays in real time; - is raw PCM.")
+@options.once("--input", metavar="mic|FILE|-", help="A file plays in real time; - is raw PCM.")
 @options.device
 @click.option("--wait-for-device", flag_value=True, default=None, help="Start without it.")
-@click.option("--pcm-rate", type=int, help="Of the 16-bit PCM on a pipe [16000].")
-@click.option("--pcm-channels", type=int, help="Of the 16-bit PCM on a pipe [1].")
-@click.option("--source", metavar="NAME", help="This microphone's name in events [mic].")
+@options.once("--pcm-rate", type=int, help="Of the 16-bit PCM on a pipe [16000].")
+@options.once("--pcm-channels", type=int, help="Of the 16-bit PCM on a pipe [1].")
+@options.once("--source", metavar="NAME", help="This microphone's name in events [mic].")
 @options.endpoint
 @options.control
 @click.option("--barge-in", flag_value=True, default=None, help="Listen while the robot talks.")
-@click.option("--record", metavar="FOLDER", help="Keep each utterance's audio and text.")
+@options.once("--record", metavar="FOLDER", help="Keep each utterance's audio and text.")
 @options.silence
 @options.pipeline
 def command(config: str | None, **flags: Any) -> None:

@@ -1,1 +1,1 @@
-"""One utterance in, its results out: the same code for run, analyze, train and evaluate."""
+"""The stages and their order: the same for run, analyze, train, evaluate, doctor and the API."""

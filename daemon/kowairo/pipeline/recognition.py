@@ -1,97 +1,103 @@
-"""The recognition stage: samples to words, and to a listed phrase."""
+"""The engines of the recogniser's worker. They are together because they share one encoder pass."""
 
 from typing import TYPE_CHECKING
 
+from kowairo.audio.utterances import Utterance
 from kowairo.commands.interpreter import Interpreter
-from kowairo.commands.list_files import read_list_files
 from kowairo.config import Settings
-from kowairo.interfaces import Guidable, RecognitionStream, Recognizer, Samples, load_plugin
-from kowairo.pipeline.results import Recognition
+from kowairo.emotion.embedding import EmbeddingExtractor
+from kowairo.interfaces import Guidable, RecognitionStream, Recognizer, load_plugin
+from kowairo.pipeline.checks import checked_text, checked_transcript
+from kowairo.pipeline.results import Greeting, Recognition
+from kowairo.pipeline.stage import Setup
+from kowairo.speakers.enrolled import EnrolledSpeakers
+from kowairo.speakers.results import VoiceSample
+from kowairo.speakers.voiceprints import VoiceAnalyzer
 
 if TYPE_CHECKING:
-    from kowairo.speakers.enrolled import EnrolledSpeaker
+    from kowairo.commands.keywords import KeywordSpotter
 
 
-class _Guidance:
-    """All that depends on the speaker and the lists. It is replaced whole, never changed."""
+class Guidance:
+    """All that depends on the profiles and the lists. It is replaced whole, never changed."""
 
-    def __init__(self, recognizer: Recognizer, settings: Settings) -> None:
-        self.interpreter = Interpreter(read_list_files(settings), settings)
+    def __init__(self, recognizer: Recognizer, setup: Setup) -> None:
+        settings = setup.settings
+        self.interpreter = Interpreter(setup.lists, settings)
         phrases, words = self.interpreter.phrases, self.interpreter.words
-        self.notices = list(self.interpreter.notices)
-        self.speaker: EnrolledSpeaker | None = None
-        if settings.speaker:
-            from kowairo.speakers import enrolled as speaker
-
-            self.speaker = speaker.EnrolledSpeaker(settings.speaker, settings, phrases)
-            self.notices += self.speaker.notices
+        self.speakers = EnrolledSpeakers(settings, [entry.spoken for entry in phrases])
+        self.voices = VoiceAnalyzer(settings)
+        self.notices = [*self.interpreter.notices, *self.speakers.notices]
         self.recognizer = recognizer
         if isinstance(recognizer, Guidable):
-            self.recognizer, notices = recognizer.guided(settings, phrases, words)
+            self.recognizer, notices = recognizer.guided(_for(recognizer, settings), phrases, words)
             self.notices += notices
+        self.keywords: KeywordSpotter | None = None
+        if setup.lists.keywords:
+            from kowairo.commands import keywords
+
+            self.keywords = keywords.KeywordSpotter(setup.lists.keywords, settings, recognizer)
 
 
-class RecognitionStage:
-    """Holds the recogniser and its live stream. `lanes` threads may call it at the same time."""
+class RecognitionEngines:
+    """`lanes` threads may call these at the same time."""
 
-    notices: list[str]
-    """What the user should be told about this set-up."""
-    references: list[str]
-    """The `spoken` texts that the listed phrases give."""
-
-    def __init__(self, settings: Settings, lanes: int = 1) -> None:
-        self._recognizer: Recognizer = load_plugin("recognizers", settings.recognizer)(
-            settings, lanes
-        )
+    def __init__(self, setup: Setup, lanes: int = 1) -> None:
+        settings = setup.settings
+        plugin = load_plugin("recognizers", settings.recognizer)
+        self._recognizer: Recognizer = plugin(_for(plugin, settings), lanes)
         self._language = settings.first_language
-        self._live: dict[int, tuple[_Guidance, RecognitionStream, int]] = {}
-        self.incremental = self._recognizer.incremental
-        self.configure(settings)
+        self._live: dict[float, tuple[Guidance, RecognitionStream, int]] = {}
+        self.embeddings = EmbeddingExtractor(settings)
+        self.guidance = Guidance(self._recognizer, setup)
 
-    def configure(self, settings: Settings) -> None:
-        """Read the speaker, phrases and words again. After an error the old ones still hold."""
-        guidance = self._guidance = _Guidance(self._recognizer, settings)
-        self.notices = guidance.notices
-        self.references = [spoken for spoken, _ in guidance.interpreter.references]
+    def greeting(self) -> Greeting:
+        guidance, incremental = self.guidance, bool(self._recognizer.incremental)
+        references = guidance.interpreter.references
+        return Greeting(guidance.notices, incremental, references, guidance.speakers.known)
 
-    def partial(self, samples: Samples, utterance: int) -> str:
-        """The words in an utterance so far. `samples` always begins at its start."""
-        guidance = self._guidance
-        stream = self._fed(guidance, samples, utterance)
-        text = guidance.interpreter.respell(stream.partial(), self._language)
-        if self.incremental:
-            self._live = {utterance: (guidance, stream, len(samples))}
-        return text
+    def configure(self, setup: Setup) -> Greeting:
+        """Take other profiles or lists. After an error the old ones still hold."""
+        self.guidance = Guidance(self._recognizer, setup)
+        return self.greeting()
 
-    def final(self, samples: Samples, utterance: int | None = None) -> Recognition:
+    def partial(self, utterance: Utterance) -> str:
+        """The words in an open utterance so far."""
+        guidance = self.guidance
+        stream = self._fed(guidance, utterance)
+        text = checked_text(stream.partial(), "what partial() returns")
+        if self._recognizer.incremental:
+            self._live = {utterance.start: (guidance, stream, len(utterance.samples))}
+        return guidance.interpreter.respell(text, self._language)
+
+    def final(self, utterance: Utterance, voice: VoiceSample | None) -> Recognition:
         """The result for a whole utterance, the same whether or not partials came before."""
-        guidance = self._guidance
-        transcript, speaker = self._fed(guidance, samples, utterance).finish(), guidance.speaker
-        evidence = None
-        if speaker and transcript.speech and transcript.category is None:
-            evidence = speaker.spotter.examine(samples)
-        language = transcript.language or self._language
-        heard = guidance.interpreter.interpret(transcript, language, evidence)
+        guidance = self.guidance
+        transcript = checked_transcript(self._fed(guidance, utterance).finish())
+        language, evidence = transcript.language or self._language, None
+        if voice and transcript.speech and transcript.category is None and language == "ja":
+            evidence = guidance.speakers.evidence(utterance.samples, voice)
         return Recognition(
-            heard.text,
-            heard.reading,
+            guidance.interpreter.interpret(transcript, language, evidence),
             transcript.confidence,
-            phrase=heard.command.phrase if heard.command else None,
-            speaker=speaker.name if speaker else None,
-            category=(evidence or transcript).category if speaker else None,
-            speech=transcript.speech,
-            spoken=heard.spoken,
-            neutral=speaker.neutral if speaker else None,
+            transcript.speech,
+            (evidence or transcript).category if guidance.speakers.known else None,
+            transcript.finished,
         )
 
-    def _fed(
-        self, guidance: _Guidance, samples: Samples, utterance: int | None
-    ) -> RecognitionStream:
-        live = None if utterance is None else self._live.pop(utterance, None)
+    def _fed(self, guidance: Guidance, utterance: Utterance) -> RecognitionStream:
+        live = self._live.pop(utterance.start, None)
         # A split can leave an utterance shorter than what its stream has heard.
-        if live and live[0] is guidance and live[2] <= len(samples):
+        if live and live[0] is guidance and live[2] <= len(utterance.samples):
             _, stream, fed = live
         else:
             stream, fed = guidance.recognizer.open(), 0
-        stream.feed(samples[fed:])
+        stream.feed(utterance.samples[fed:])
         return stream
+
+
+def _for(recognizer: object, settings: Settings) -> Settings:
+    """The settings as a recogniser sees them: one that cannot choose gets the first language."""
+    if getattr(recognizer, "multilingual", False):
+        return settings
+    return settings.replace(language=settings.first_language)

@@ -3,18 +3,21 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
-from kowairo.audio.conversion import read_audio, stream_file
-from kowairo.audio.utterances import LONGEST_WHOLE_S, Began, Cutter, whole_utterance
+from kowairo.audio.conversion import channel_count, read_audio, stream_file
+from kowairo.audio.utterances import LONGEST_WHOLE_S, Cutter, whole_cuts
 from kowairo.config import Settings
 from kowairo.errors import KowairoError
 from kowairo.events import Event
-from kowairo.interfaces import RATE, Detector, load_plugin
+from kowairo.interfaces import Detector, load_plugin
+from kowairo.pipeline.stage import Setup
 from kowairo.processes import cores
+from kowairo.service.input.feed import Feed
+from kowairo.service.live_settings import LiveSettings
 from kowairo.service.scheduling.engine import Engine
-from kowairo.service.scheduling.jobs import Heard
 from kowairo.service.tasks import first_of, in_thread
 from kowairo.service.transport.numbering import Numbering
 
@@ -32,7 +35,7 @@ async def analyze(
     numbering = Numbering(settings.source)
     told: asyncio.Queue[Event] = asyncio.Queue()  # bounded by the engine's backpressure
     engine = Engine(
-        settings.replace(speculate=False),
+        LiveSettings(Setup.read(settings.replace(speculate=False))),
         told.put_nowait,
         lanes=max(1, cores() // settings.threads),
         in_order=True,
@@ -42,9 +45,8 @@ async def analyze(
         detector = load_plugin("detectors", settings.detector)()
         for file in files:
             try:
-                for heard in (_whole if whole else _cut)(file, detector, settings):
-                    engine.submit(heard)
-                    engine.wait_for_room(heard)
+                for channel in range(channel_count(file)) if settings.each_channel else [None]:
+                    _read(file, channel, whole, detector, engine)
             except KowairoError as error:
                 fail(error if file in str(error) else KowairoError(f"{file}: {error}"))
 
@@ -55,9 +57,8 @@ async def analyze(
         await told.join()
 
     async def serve() -> None:
-        await engine.pool.start()
-        engine.pump()
-        await engine.watch()
+        await engine.start()
+        await asyncio.Event().wait()
 
     async def write() -> None:
         while True:
@@ -65,29 +66,26 @@ async def analyze(
             told.task_done()
 
     try:
-        await first_of(work(), serve(), write())
+        await first_of(work(), serve(), engine.watch(), write())
     finally:
-        await engine.pool.stop()
+        await engine.stop()
 
 
-def _whole(file: str, detector: Detector, settings: Settings) -> Iterator[Heard]:
-    samples = read_audio(file, settings.channel, LONGEST_WHOLE_S)
-    utterance = whole_utterance(samples, detector, settings)
-    yield Heard([Began(utterance.start), utterance], utterance.end, time.monotonic(), file=file)
-
-
-def _cut(file: str, detector: Detector, settings: Settings) -> Iterator[Heard]:
-    cutter = Cutter(detector, settings)
-    failure = None
+def _read(file: str, own: int | None, whole: bool, detector: Detector, engine: Engine) -> None:
+    """Feed one file to the engine. `own` is the channel to take as a speaker of its own."""
+    settings = engine.live.settings
+    channel = settings.channel if own is None else own
+    cutter = Cutter(detector, settings, patient=True)
+    feed = Feed(cutter, engine, file, own)
+    if whole:
+        cuts = whole_cuts(read_audio(file, channel, LONGEST_WHOLE_S), detector, settings)
+        return feed.deliver(lambda: cuts, time.monotonic())
     try:
-        for samples in stream_file(file, settings.channel):
-            if cuts := cutter.push(samples):
-                yield Heard(cuts, cutter.length / RATE, time.monotonic(), file=file)
-    except KowairoError as error:
-        failure = error  # what could be decoded is still analysed
-    yield Heard(cutter.finish(), cutter.length / RATE, time.monotonic(), file=file)
+        for samples in stream_file(file, channel):
+            feed.deliver(partial(cutter.push, samples), time.monotonic())
+    finally:  # What could be decoded is still analysed.
+        feed.deliver(cutter.finish, time.monotonic())
     if cutter.ignored_s:
         advice = "set KOWAIRO_GATE=false to keep it"
         log.warning("%s: ignored %d s of background talk; %s", file, cutter.ignored_s, advice)
-    if failure:
-        raise failure
+    return None

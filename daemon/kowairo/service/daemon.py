@@ -7,6 +7,8 @@ import signal
 import tempfile
 import time
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +16,13 @@ from kowairo import paths
 from kowairo.config import Settings
 from kowairo.errors import KowairoError
 from kowairo.events import Event, UtteranceFinal
+from kowairo.pipeline.finals import FEELING
+from kowairo.pipeline.stage import Setup
 from kowairo.processes import cores
 from kowairo.service.health import Health
 from kowairo.service.input.listener import Listener, open_source, source_name
-from kowairo.service.input.mute import Mute
 from kowairo.service.live_settings import LiveSettings
+from kowairo.service.reconfiguration import Reconfiguration
 from kowairo.service.recorder import Recorder
 from kowairo.service.scheduling.engine import Engine
 from kowairo.service.scheduling.utterance_queue import PendingUtterance
@@ -35,6 +39,8 @@ _DRAIN_S = 1.2
 async def serve(load: Callable[[], Settings]) -> None:
     """Run until the input ends or a signal stops it. `load` is called again on each reload."""
     settings = load()
+    if settings.each_channel:
+        raise KowairoError("only analyze takes each channel; run a daemon for each one")
     if source_name(settings) == "file" and not Path(settings.input).exists():
         raise KowairoError(f"there is no file {settings.input}; --input takes mic, a file or -")
     with contextlib.ExitStack() as stack:
@@ -61,18 +67,18 @@ class _Daemon:
         self._control = control.Control(socket, self._handle)
         stack.callback(self._control.close)
 
-        live = open_source(settings).live
-        self._engine = Engine(settings, self._emit, lanes=min(2, cores()), live=live)
-        self._mute = Mute()
-        self._listener = Listener(settings, self._engine, self._mute)
-        self._live_settings = LiveSettings(load, self._engine, self._listener, private)
-        self._health = Health(self._engine, self._listener, self._mute, self._emit)
+        self._live = LiveSettings(Setup.read(settings))
+        realtime = open_source(settings).live
+        self._engine = Engine(self._live, self._emit, lanes=min(2, cores()), realtime=realtime)
+        self._listener = Listener(self._engine)
+        self._reconfiguration = Reconfiguration(load, self._engine, self._listener)
+        self._health = Health(self._engine, self._listener, self._emit)
         self._health.control = self._control.address
         self._engine.on_pumped = self._health.tell
         if settings.record:
-            self._recorder = Recorder(Path(settings.record), settings.record_limit_mb)
-            stack.callback(self._recorder.close)
-            self._engine.on_finished = self._record
+            recorder = Recorder(Path(settings.record), settings.record_limit_mb)
+            stack.callback(recorder.close)
+            self._health.recorder, self._engine.on_finished = recorder, partial(_record, recorder)
             log.warning("recording utterances in %s", settings.record)
 
     async def run(self) -> None:
@@ -90,14 +96,16 @@ class _Daemon:
             systemd.notify("STOPPING=1")
             self._health.phase = "stopping"
             self._listener.stop()
-            await first_of(engine.drain(), asyncio.sleep(_DRAIN_S))
-            engine.scheduler.abandon("stopping", time.monotonic())
-            engine.pump()
-            self._health.tell(always=True)
-            await engine.pool.stop()
+            try:
+                await first_of(engine.drain(), asyncio.sleep(_DRAIN_S))
+                engine.scheduler.abandon("stopping", time.monotonic())
+                engine.pump()
+                self._health.tell(always=True)
+            finally:
+                await engine.stop()
 
     async def _listen(self) -> None:
-        await self._engine.pool.start()
+        await self._engine.start()
         loop = asyncio.get_running_loop()
 
         def opened() -> None:
@@ -112,13 +120,13 @@ class _Daemon:
             self._health.phase = None
             self._health.tell()
             systemd.notify("READY=1")
-            log.info("publishing on %s", self._engine.scheduler.settings.endpoint)
+            log.info("publishing on %s", self._live.settings.endpoint)
 
     async def _reload_on_hangup(self) -> None:
         while await self._hangup.wait():
             self._hangup.clear()
             with contextlib.suppress(KowairoError):  # already logged
-                await self._live_settings.reload()
+                await self._reconfiguration.reload()
 
     async def _greet_subscribers(self) -> None:
         """A status at once tells a new subscriber that it will miss nothing from here on."""
@@ -128,50 +136,42 @@ class _Daemon:
             await asyncio.sleep(0.02)
 
     async def _handle(self, request: control.Request) -> dict[str, Any]:
-        settings = self._engine.scheduler.settings
+        now, echo = time.monotonic(), self._live.settings.echo_ms / 1000
         match request:
-            case control.Status():
+            case control.StatusRequest():
                 pass
-            case control.Mute(seconds):
-                self._mute.begin(time.monotonic(), seconds, settings.echo_ms / 1000)
-            case control.Unmute():
-                self._mute.end(time.monotonic(), settings.echo_ms / 1000)
+            case control.MuteRequest(seconds):
+                self._listener.mute.begin(now, seconds, echo)
+            case control.UnmuteRequest():
+                self._listener.mute.end(now, echo)
+            case control.SpeakingRequest(duration, text):
+                self._listener.robot.announce(now, duration, text, echo)
             case _ if self._health.phase:
                 raise KowairoError(f"the daemon is {self._health.phase}; try again in a moment")
-            case control.Speaker(name):
-                await self._live_settings.speaker(name)
-            case control.Phrases(lines):
-                await self._live_settings.phrases(lines)
-            case control.Reload():
-                await self._live_settings.reload()
+            case control.SpeakerRequest(name):
+                await self._reconfiguration.use_speaker(name)
+            case control.PhrasesRequest(lines):
+                await self._reconfiguration.use_list("phrases", lines)
+            case control.IntentsRequest(lines):
+                await self._reconfiguration.use_list("intents", lines)
+            case control.ReloadRequest():
+                await self._reconfiguration.reload()
         self._health.tell()
         status = self._health.status().to_dict()
         for name in ("type", "v", "run", "seq", "time"):
             del status[name]
-        settings = self._engine.scheduler.settings
+        settings = self._live.settings
         return {**status, "source": settings.source, "speaker": settings.speaker}
 
     def _emit(self, event: Event) -> None:
         self._publisher.publish(self._numbering(event))
 
-    def _record(self, entry: PendingUtterance) -> None:
-        analysis = entry.analysis
-        if entry.recognized and analysis and analysis.recognition and analysis.emotion:
-            heard, emotion = analysis.recognition, analysis.emotion
-            final = UtteranceFinal(
-                **entry.common,
-                text=heard.text,
-                language=self._engine.scheduler.settings.language,
-                recognition_confidence=heard.confidence,
-                speaker=heard.speaker,
-                valence=emotion.valence,
-                arousal=emotion.arousal,
-                label=emotion.label,
-                emotion_confidence=emotion.confidence,
-                normalized=emotion.normalized,
-            )
-            self._recorder.record(analysis.samples, final)
-            dict.update(self._engine.queue.counters, self._recorder.counters)
+
+def _record(recorder: Recorder, entry: PendingUtterance) -> None:
+    if entry.finals and entry.analysis:
+        *_, final = entry.analysis.results[FEELING]
+        assert isinstance(final, UtteranceFinal)
+        recorder.record(entry.analysis.results.utterance.samples, replace(final, **entry.common))
 
 
 def _private_folder() -> tempfile.TemporaryDirectory[str]:

@@ -11,18 +11,24 @@ import numpy as np
 
 from kowairo.audio.conversion import converted
 from kowairo.audio.levels import level_db
-from kowairo.audio.segmenter import TAIL
+from kowairo.audio.segmenter import SHORTEST_WAIT, TAIL
 from kowairo.client import Subscriber
 from kowairo.config import Settings
 from kowairo.errors import KowairoError
 from kowairo.interfaces import FRAME, RATE, Block, Samples, load_plugin
+from kowairo.pipeline.finals import plan_for
+from kowairo.pipeline.runner import Pipeline, results_for
+from kowairo.pipeline.stages import EMOTION_WORKER, RECOGNIZER_WORKER
 from kowairo.processes import cores
 from kowairo.service.input.listener import open_source, source_name
 from kowairo.service.transport.publisher import Publisher
-from kowairo.service.workers.roles import Prosody, Recognizer
+from kowairo.service.workers.lifecycle import warm_up
 
 _SENTENCES = {"ja": "明日の午後三時に、会議室まで荷物を運んでください。"}
 _SENTENCE = "Please bring the boxes to the meeting room at three tomorrow afternoon."
+_RELATIVE_COSTS = {"tiny": 0.3, "base": 0.45, "small": 1.0, "turbo": 4.0}
+"""The work for a sentence with each size of Whisper, with the emotion's half pass of small."""
+_MOST_DELAY_S, _MOST_LOAD = 0.3, 0.5  # A machine keeps up if it stays under both.
 
 
 @dataclass(frozen=True)
@@ -99,40 +105,52 @@ def _port(settings: Settings) -> Finding:
 
 def _engines(settings: Settings) -> Iterator[Finding]:
     try:
-        recognizer, prosody = Recognizer(settings, 1), Prosody(settings, 1)
+        pipeline = Pipeline(settings, fetch=False)
+        workers = (RECOGNIZER_WORKER, EMOTION_WORKER)
+        greetings = [warm_up(kind, pipeline.engines(kind))[0] for kind in workers]
     except KowairoError as error:
         yield Finding("models", "fail", str(error))
         return
-    notices = recognizer.greet().notices + prosody.greet().notices
-    yield _judged(
-        "models",
-        f"{settings.recognizer} and {settings.model} load",
-        bool(notices),
-        "; ".join(notices),
-    )
+    notices = [notice for greeting in greetings for notice in greeting.notices]
+    loaded = f"{settings.recognizer} and {settings.model} load"
+    yield _judged("models", loaded, bool(notices), "; ".join(notices))
 
-    language = settings.language if settings.language in _SENTENCES else "en"
+    language = settings.first_language if settings.first_language in _SENTENCES else "en"
     voice = load_plugin("synthesizers", "openjtalk" if language == "ja" else "espeak")(language)
     speech = voice.synthesize(_SENTENCES.get(language, _SENTENCE)) * np.float32(0.5)
     began = time.monotonic()
-    text = recognizer.final(speech).spoken
-    recognized = time.monotonic()
-    observation, _ = prosody.observe(speech)
-    observed = time.monotonic()
-    prosody.estimate(observation, text)
-    work = time.monotonic() - began
-    beside = min(observed - recognized, recognized - began) if cores() > 1 else 0
-    yield judge_speed(work - beside, work / (len(speech) / RATE), settings, cores())
+    pipeline.run(results_for(speech), plan_for(settings).finals, insist=True)
+    delay = time.monotonic() - began
+    load = delay / (len(speech) / RATE)
+    yield judge_speed(delay, load, settings, cores())
+    if settings.recognizer == "whisper" and settings.whisper_model in _RELATIVE_COSTS:
+        yield largest_size(delay, load, settings)
+
+
+def _lateness(delay: float, settings: Settings) -> float:
+    """How much of the analysis is left when the end-of-speech wait is over."""
+    wait = (settings.silence_ms or 0) / 1000 or SHORTEST_WAIT * FRAME / RATE
+    return max(0.0, delay - (wait - TAIL * FRAME / RATE if settings.speculate else 0))
+
+
+def largest_size(delay: float, load: float, settings: Settings) -> Finding:
+    """The largest Whisper that should keep up, judged from the one that was timed."""
+    own = _RELATIVE_COSTS[settings.whisper_model]
+    for size, cost in reversed(_RELATIVE_COSTS.items()):
+        if (
+            _lateness(delay * cost / own, settings) < _MOST_DELAY_S
+            and load * cost / own < _MOST_LOAD
+        ):
+            how = "keeps" if cost == own else "should keep"
+            return Finding("size", "ok", f'the largest that {how} up is whisper_model = "{size}"')
+    return Finding("size", "warn", "no size of Whisper is likely to keep up on this machine")
 
 
 def judge_speed(delay: float, load: float, settings: Settings, count: int) -> Finding:
     """`delay` is the seconds from a sentence to its results; `load` is the cores it keeps busy."""
-    head_start = (
-        (settings.silence_ms or 500) / 1000 - TAIL * FRAME / RATE if settings.speculate else 0
-    )
-    late = max(0.0, delay - head_start)
+    late = _lateness(delay, settings)
     found = f"results about {1000 * late:.0f} ms after speech.end, {load:.2f} cores while talking"
-    if late < 0.3 and load < 0.5:
+    if late < _MOST_DELAY_S and load < _MOST_LOAD:
         return Finding("speed", "ok", found)
     threads = min(4, max(1, count - 1))
     whisper = settings.recognizer == "whisper"

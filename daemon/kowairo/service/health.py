@@ -6,9 +6,10 @@ import statistics
 import time
 from collections.abc import Callable
 
+from kowairo.audio.utterances import Attention
 from kowairo.events import Event, Status
 from kowairo.service.input.listener import Listener
-from kowairo.service.input.mute import Mute
+from kowairo.service.recorder import Recorder
 from kowairo.service.scheduling.engine import Engine
 from kowairo.service.transport import systemd
 
@@ -20,10 +21,9 @@ _FAILURES = 3  # utterances lost to faults in a row
 
 
 class Health:
-    def __init__(
-        self, engine: Engine, listener: Listener, mute: Mute, emit: Callable[[Event], None]
-    ) -> None:
-        self._engine, self._listener, self._mute, self._emit = engine, listener, mute, emit
+    def __init__(self, engine: Engine, listener: Listener, emit: Callable[[Event], None]) -> None:
+        self._engine, self._listener, self._emit = engine, listener, emit
+        self.recorder: Recorder | None = None
         self.phase: str | None = "starting"
         """ "starting" or "stopping"; None in between."""
         self.control: str | None = None
@@ -35,6 +35,7 @@ class Health:
         queue, listener = self._engine.queue, self._listener
         state, detail = self._state()
         extra = {"worker_restarts": self._engine.pool.restarts, **listener.counters}
+        extra |= self.recorder.counters if self.recorder else {}
         return Status(
             state=state,
             detail=detail,
@@ -83,8 +84,8 @@ class Health:
         if self.phase:
             return self.phase, None
         if not pool.ready:
-            return "recovering", pool.fault or "a worker is restarting"
-        if self._mute.covers(now, now) and not self._engine.scheduler.settings.barge_in:
+            return "recovering", next(iter(pool.faults.values()), "a worker is restarting")
+        if self._listener.attention(now, now) is not Attention.EVERYTHING:
             return "muted", None
         if self._listener.fault:
             return "no_input", self._listener.fault

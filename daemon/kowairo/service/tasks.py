@@ -5,6 +5,7 @@ import contextlib
 import threading
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from concurrent.futures import Future
+from typing import Any
 
 
 async def in_thread(work: Callable[[], None]) -> None:
@@ -39,6 +40,36 @@ async def running(*work: Awaitable[object]) -> AsyncIterator[Sequence[asyncio.Fu
         yield tasks
     finally:
         await cancel(*tasks)
+
+
+def in_background(work: Awaitable[object]) -> asyncio.Future[object]:
+    """A task that nobody awaits. If it fails, `background_failure` raises its error."""
+
+    def report(task: asyncio.Future[object]) -> None:
+        if not task.cancelled() and (error := task.exception()):
+            task.get_loop().call_exception_handler({"message": "a task failed", "exception": error})
+
+    task = asyncio.ensure_future(work)
+    task.add_done_callback(report)
+    return task
+
+
+async def background_failure() -> None:
+    """Wait until a callback or a background task of this loop fails, and raise its error.
+
+    The loop would only log it, and leave a daemon that looks well but no longer hears.
+    """
+    loop = asyncio.get_running_loop()
+    failure: asyncio.Future[None] = loop.create_future()
+
+    def handle(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+        if failure.done() or not isinstance(error := context.get("exception"), Exception):
+            loop.default_exception_handler(context)
+        else:
+            failure.set_exception(error)
+
+    loop.set_exception_handler(handle)
+    await failure
 
 
 async def cancel(*tasks: asyncio.Future[object]) -> None:

@@ -22,7 +22,6 @@ _Value = TypeVar("_Value")
 
 _LIBRARIES = (
     "kowairo",
-    "ctranslate2",
     "onnxruntime",
     "espeakng-loader",
     "pyopenjtalk-plus",

@@ -10,18 +10,19 @@ from typing import cast
 
 from kowairo.audio.conversion import Converter
 from kowairo.audio.levels import SILENCE_DB, level_db
-from kowairo.audio.utterances import Cut, Cutter
+from kowairo.audio.utterances import Attention, Cutter
 from kowairo.config import Settings
 from kowairo.errors import KowairoError
 from kowairo.interfaces import FRAME, RATE, Block, Samples, Source, load_plugin, plugins
 from kowairo.service.input.dead_input import DeadInput
-from kowairo.service.input.mute import Mute
+from kowairo.service.input.feed import Feed
+from kowairo.service.input.mute import Mute, RobotSpeech
 from kowairo.service.scheduling.engine import Engine
-from kowairo.service.scheduling.jobs import Heard
 
 log = logging.getLogger(__name__)
 
 _RETRY_S = 1.0
+_KEYWORD_S = 0.7  # a keyword that is found this soon after the robot talked may have overlapped it
 
 
 def source_name(settings: Settings) -> str:
@@ -38,18 +39,31 @@ def open_source(settings: Settings) -> Source:
 class Listener:
     """`run` belongs to the input thread. The loop reads the attributes, and calls the rest."""
 
-    def __init__(self, settings: Settings, engine: Engine, mute: Mute) -> None:
-        self._settings, self._engine, self._mute = settings, engine, mute
-        self._cutter = Cutter(load_plugin("detectors", settings.detector)(), settings)
-        self._lock = threading.Lock()  # keeps cuts in order when `stop` closes an utterance
+    def __init__(self, engine: Engine) -> None:
+        self._live, settings = engine.live, engine.live.settings
+        detector = load_plugin("detectors", settings.detector)()
+        self._cutter = Cutter(detector, settings, patient=not engine.realtime)
+        self._feed = Feed(self._cutter, engine)
         self._stopped = threading.Event()
         self._reopen = False
         self._peak_db: float | None = None
+        self._overflows = 0
+        self.mute, self.robot = Mute(), RobotSpeech()
         self.fault: str | None = None
         self.floor_db: float | None = None
-        self._overflows = 0
-        self.busy_since: float | None = None
+
+    @property
+    def _settings(self) -> Settings:
+        return self._live.settings
+
+    @property
+    def busy_since(self) -> float | None:
         """When work on the current block began; None while waiting for one."""
+        return self._feed.busy_since
+
+    @property
+    def counters(self) -> dict[str, int]:
+        return {"overflows": self._overflows, "background_s": self._cutter.ignored_s}
 
     def run(self, opened: Callable[[], None]) -> None:
         """Listen until stored input ends, or `stop`. `opened` is called after the first try."""
@@ -69,25 +83,27 @@ class Listener:
                     self._push(piece, due if paced else time.monotonic())
             self._push(converter.flush(), time.monotonic())
         finally:
-            self._deliver(self._cutter.finish, time.monotonic())
+            self._feed.deliver(self._cutter.finish, time.monotonic())
         return None
 
-    def configure(self, settings: Settings) -> None:
-        """Take new settings. Another device or channel is opened at once."""
-        old, self._settings = self._settings, settings
-        self._reopen |= (old.device, old.channel) != (settings.device, settings.channel)
-        self._cutter.configure(settings)
+    def settings_changed(self, old: Settings) -> None:
+        """Follow the live settings. Another device or channel is opened at once."""
+        new = self._settings
+        self._reopen |= (old.device, old.channel) != (new.device, new.channel)
+        self._cutter.configure(new)
 
     def stop(self) -> None:
         """Close the open utterance, and deliver nothing more."""
-        with self._lock:
-            self._stopped.set()
-            cuts = self._cutter.interrupt("stopping")
-            self._engine.submit(Heard(cuts, self._cutter.length / RATE, time.monotonic()))
+        self._stopped.set()
+        self._feed.stop()
 
-    @property
-    def counters(self) -> dict[str, int]:
-        return {"overflows": self._overflows, "background_s": self._cutter.ignored_s}
+    def attention(self, first: float, last: float) -> Attention:
+        """What may be heard of the audio that was captured between these times."""
+        if self._settings.barge_in:
+            return Attention.EVERYTHING
+        if self.mute.covers(first, last):
+            return Attention.NOTHING
+        return Attention.KEYWORDS if self.robot.covers(first, last) else Attention.EVERYTHING
 
     def take_peak_db(self) -> float | None:
         """The loudest block since the last call, or None if none came."""
@@ -97,16 +113,16 @@ class Listener:
     def _run_live(self, opened: Callable[[], None]) -> None:
         waits = self._settings.wait_for_device
         waits = "NOTIFY_SOCKET" in os.environ if waits is None else waits
-        zeros = DeadInput()
+        dead = DeadInput()
         while not self._stopped.is_set():
-            self._reopen, zeros.seconds = False, 0.0
+            self._reopen, dead.seconds = False, 0.0
             converter = Converter(self._settings.channel or 0)
             blocks = cast(Generator[Block, None, None], open_source(self._settings).blocks())
             try:
                 with contextlib.closing(blocks):
                     for block in blocks:
                         waits = True
-                        self._take_live(block, converter.convert(block), zeros, opened)
+                        self._take_live(block, converter.convert(block), dead, opened)
                         if self._reopen or self._stopped.is_set():
                             break
             except (KowairoError, OSError) as error:
@@ -114,17 +130,17 @@ class Listener:
                     raise
                 self._report(str(error))
                 opened()
-            self._deliver(lambda: self._cutter.interrupt("fault"), time.monotonic())
+            self._feed.deliver(lambda: self._cutter.interrupt("fault"), time.monotonic())
             self._stopped.wait(0 if self._reopen else _RETRY_S)
 
     def _take_live(
-        self, block: Block, samples: Samples, zeros: DeadInput, opened: Callable[[], None]
+        self, block: Block, samples: Samples, dead: DeadInput, opened: Callable[[], None]
     ) -> None:
         seconds = len(block.samples) / block.rate
-        self._reopen |= zeros.call_for_reopening(samples, seconds)
-        if zeros.lasting:
+        self._reopen |= dead.call_for_reopening(samples, seconds)
+        if dead.lasting:
             self._report("the microphone gives only zeros; is it muted?")
-        elif not zeros.reopened:
+        elif not dead.reopened:
             self._report(None)
         opened()
         self._overflows += block.lost
@@ -137,26 +153,23 @@ class Listener:
 
     def _push(self, samples: Samples, captured: float) -> None:
         # A pipe may deliver in bursts, so all that is known of its audio is when it came.
-        span = 0 if self._settings.input == "-" else len(samples) / RATE
-        playback = self._mute.covers(captured - span, captured)
-        muted = playback and not self._settings.barge_in
+        first = captured - (0 if self._settings.input == "-" else len(samples) / RATE)
+        attention = self.attention(first, captured)
+        if self.mute.covers(first, captured) or self.robot.covers(first, captured):
+            self._cutter.robot_speaks()
         self._peak_db = max(self._peak_db or SILENCE_DB, level_db(samples))
-        self._deliver(lambda: self._cutter.push(samples, muted), captured, playback and not muted)
+        self._feed.deliver(
+            lambda: self._cutter.push(samples, attention),
+            captured,
+            playback=self._settings.barge_in and self._playing(first, captured),
+            robot_text=self.robot.text if self._playing(first - _KEYWORD_S, captured) else None,
+        )
+        self.floor_db = self._cutter.floor_db
 
-    def _deliver(
-        self, cut: Callable[[], list[Cut]], captured: float, playback: bool = False
-    ) -> None:
-        with self._lock:
-            if self._stopped.is_set():
-                return
-            self.busy_since = time.monotonic()
-            cuts, so_far = cut(), self._cutter.heard()
-            self.floor_db, self.busy_since = self._cutter.floor_db, None
-            if not cuts and so_far is None:
-                return  # a quiet room does not wake the loop
-            heard = Heard(cuts, self._cutter.length / RATE, captured, so_far, playback)
-            self._engine.submit(heard)
-        self._engine.wait_for_room(heard)
+    def _playing(self, first: float, last: float) -> bool:
+        """Whether the robot was talking. With barge-in, a mute means nothing else."""
+        muted = self._settings.barge_in and self.mute.covers(first, last)
+        return muted or self.robot.covers(first, last)
 
 
 def _pieces(samples: Samples, size: int) -> Iterator[Samples]:

@@ -1,6 +1,8 @@
-"""When the robot was talking."""
+"""When the daemon was muted, and when the robot was talking."""
 
 import math
+
+_LONGEST_TEXT = 10_000  # characters of the robot's words that are compared with keywords
 
 
 class Mute:
@@ -24,3 +26,19 @@ class Mute:
     def covers(self, first: float, last: float) -> bool:
         """Whether any of the time from `first` to `last` is muted."""
         return any(start <= last and first < end for start, end in self._intervals)
+
+
+class RobotSpeech(Mute):
+    """The robot's own talk. It has intervals of its own, so that it never ends a mute."""
+
+    text = ""
+    """What the robot is saying or has just said, as far as it has told."""
+
+    def announce(self, now: float, seconds: float, text: str | None, echo: float) -> None:
+        """The robot talks for `seconds` more. A renewal without a text keeps the earlier one."""
+        if text is not None or (seconds and not self.covers(now, now)):
+            self.text = (text or "")[:_LONGEST_TEXT]
+        if seconds:
+            self.begin(now, seconds, echo)
+        else:
+            self.end(now, echo)

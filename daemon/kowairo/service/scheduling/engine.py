@@ -4,17 +4,22 @@ import asyncio
 import logging
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
-from typing import Any, cast
+from typing import Any
 
-from kowairo.audio.utterances import Utterance
-from kowairo.config import Settings
 from kowairo.errors import KowairoError
 from kowairo.events import Event
-from kowairo.service.scheduling.jobs import Heard, Job, Role
+from kowairo.pipeline.results import Greeting
+from kowairo.pipeline.stage import Setup
+from kowairo.pipeline.stages import EMOTION_WORKER, RECOGNIZER_WORKER
+from kowairo.service.live_settings import LiveSettings
+from kowairo.service.scheduling.jobs import Heard, Job
 from kowairo.service.scheduling.scheduler import Scheduler
 from kowairo.service.scheduling.utterance_queue import PendingUtterance, UtteranceQueue
+from kowairo.service.tasks import background_failure, first_of
+from kowairo.service.workers import lifecycle
 from kowairo.service.workers.pool import Pool
 from kowairo.service.workers.worker import CHECK_S, Worker
 
@@ -26,96 +31,130 @@ class Engine:
 
     def __init__(
         self,
-        settings: Settings,
+        live: LiveSettings,
         emit: Callable[[Event], None],
         *,
         lanes: int,
-        live: bool = False,
+        realtime: bool = False,
         in_order: bool = False,
     ) -> None:
+        """`realtime` input cannot wait, so work is shed. `in_order` is for files."""
+        self.live, self.realtime = live, realtime
         self.queue = UtteranceQueue(in_order)
-        self.scheduler = Scheduler(settings, self.queue, live)
-        self.pool = Pool(settings, lanes, self.pump)
+        self.scheduler = Scheduler(live, self.queue, realtime)
+        self.pool = Pool(live, lanes, self.pump)
+        self.room = threading.Semaphore(2 * lanes + 2)
+        """A reader of stored input takes one place for each utterance, and so is held back."""
         self.on_finished: Callable[[PendingUtterance], None] = lambda entry: None
         self.on_pumped: Callable[[], None] = lambda: None
-        self._emit, self._lanes, self._live = emit, lanes, live
+        self._emit, self._lanes = emit, lanes
         self._loop = asyncio.get_running_loop()
-        self._room = threading.Semaphore(2 * lanes + 2)
+        self._running: defaultdict[Worker, list[Job]] = defaultdict(list)
+        self._unrendered: list[tuple[str, str]] = []
+        self._stream_began: float | None = None
+        self._stopping = False
+
+    async def start(self) -> None:
+        """Start the workers, and wait until they are warm."""
+        self._adopt(self.live.setup, await self.pool.start(self.live.setup))
+
+    async def stop(self) -> None:
+        """End the workers. The jobs that they still hold are not counted as failures."""
+        self._stopping = True
+        await self.pool.stop()
 
     def submit(self, heard: Heard) -> None:
         """Hand over what a block brought, without waiting."""
         self._loop.call_soon_threadsafe(self._hear, heard)
 
-    def wait_for_room(self, heard: Heard) -> None:
-        """Backpressure: after `submit`, hold a reader of stored input while too much waits."""
-        for cut in heard.cuts:
-            if isinstance(cut, Utterance) and not self._live:
-                self._room.acquire()
-
     async def watch(self) -> None:
-        """Look for hung workers and overdue utterances, for ever."""
-        while True:
-            await asyncio.sleep(CHECK_S)
-            for worker in self.pool.workers:
-                worker.check()
-            if self.pool.fault and not self._live:
-                raise KowairoError(self.pool.fault)
-            self.pump()
+        """Look for hung workers and overdue utterances, until something fails beyond repair."""
+        await first_of(background_failure(), self._patrol())
 
     async def drain(self) -> None:
         """Wait until everything submitted has had its last event."""
         await asyncio.sleep(0)
-        while self.queue.entries:
+        while self.queue.entries or self.scheduler.keywords.busy:
             await asyncio.sleep(0.01)
 
-    async def replace_pool(self, settings: Settings) -> None:
+    async def configure(self, setup: Setup) -> None:
+        """Change the profiles or the lists. If they are refused, nothing changes."""
+        self._adopt(setup, await self.pool.configure(setup))
+
+    async def replace_workers(self, setup: Setup) -> None:
         """Move to new workers once they are warm. If they cannot start, nothing changes."""
-        new = Pool(settings, self._lanes, self.pump)
-        await new.start()
-        old, self.pool, self.scheduler.settings = self.pool, new, settings
+        new = Pool(self.live, self._lanes, self.pump)
+        greeting = await new.start(setup)
+        old, self.pool = self.pool, new
         new.restarts = old.restarts
+        if setup.settings.model != self.live.settings.model:
+            self.scheduler.conversation.begin()  # The calm voices were another model's.
+        self._adopt(setup, greeting)
         try:
-            while any(worker.running for worker in old.workers):
+            while any(worker.busy for worker in old.workers):
                 await asyncio.sleep(CHECK_S)
-                for worker in old.workers:
-                    worker.check()
+                old.check()
         finally:
             await old.stop()
+            for worker in old.workers:
+                self._running.pop(worker, None)
 
     def pump(self) -> None:
         """Publish what is ready, and give each free lane a job."""
-        now = time.monotonic()
-        self.scheduler.advance(now)
+        if self._stopping:
+            return
+        self.scheduler.advance(time.monotonic(), self.pool.faults)
         told, finished = self.queue.drain()
         for event in told:
             self._emit(event)
-        if greeting := self.pool.recognizer.greeting:
-            self.scheduler.incremental = greeting.incremental
         for worker in self.pool.workers:
-            while worker.greeting and len(worker.running) < worker.lanes:
-                job = self.scheduler.take(cast(Role, worker.role), worker.running, now)
-                if not (job := job or self._idle_job(worker)):
-                    break
-                worker.call(job, partial(self._reply, job))
+            if worker.greeting:
+                self._employ(worker)
         for entry in finished:
-            self._room.release()
+            self.room.release()
             self.on_finished(entry)
         self.on_pumped()
 
-    def _idle_job(self, worker: Worker) -> Job | None:
-        if worker.role == "prosody" and self.pool.unrendered and not self.queue.entries:
-            return Job("prefetch", (self.pool.unrendered.pop(),))
-        return None
+    def _adopt(self, setup: Setup, greeting: Greeting) -> None:
+        self.live.setup = setup
+        self.scheduler.incremental = greeting.incremental
+        self.scheduler.conversation.configure(setup.settings, greeting.known)
+        # Files are not waited for, so rendering ahead would only add work.
+        self._unrendered = [] if self.queue.in_order else greeting.references[::-1]
+        self.pump()
+
+    def _employ(self, worker: Worker) -> None:
+        running, lanes = self._running[worker], min(worker.lanes, self._lanes)
+        while job := self.scheduler.take(worker.kind, running, lanes):
+            running.append(job)
+            inputs = job.analysis.results.inputs_of(job.stage)
+            worker.call(job.stage.run, inputs, job.seconds, partial(self._reply, running, job))
+        idle = not (worker.busy or self.queue.entries)
+        if idle and self._unrendered and worker.kind == EMOTION_WORKER:
+            worker.call(lifecycle.prefetch, self._unrendered.pop(), 0, lambda _: self.pump())
+
+    async def _patrol(self) -> None:
+        while True:
+            await asyncio.sleep(CHECK_S)
+            self.pool.check()
+            for kind, fault in self.pool.faults.items():
+                if self.queue.in_order or (kind == RECOGNIZER_WORKER and not self.realtime):
+                    raise KowairoError(fault)
+            if self._stream_began and not (self.queue.entries or self.queue.in_order):
+                self.scheduler.conversation.tracker.expire(time.monotonic() - self._stream_began)
+            self.pump()
 
     def _hear(self, heard: Heard) -> None:
+        self._stream_began = heard.captured - heard.position
         self.scheduler.hear(heard, time.monotonic(), time.time())
         self.pump()
 
-    def _reply(self, job: Job, result: Any) -> None:
-        if isinstance(result, KowairoError):
-            self.queue.counters["failed_jobs"] += 1
-            log.warning("a job (%s) failed: %s", job.method, result)
-            self.scheduler.failed(job)
-        else:
+    def _reply(self, running: list[Job], job: Job, result: Any) -> None:
+        running.remove(job)
+        if not isinstance(result, KowairoError):
             self.scheduler.finished(job, result)
+        elif not self._stopping:
+            self.queue.counters["failed_jobs"] += 1
+            log.warning("a job (%s) failed: %s", job.stage.name, result)
+            self.scheduler.failed(job)
         self.pump()

@@ -1,35 +1,52 @@
-"""What each worker does next, and what is shed: a state machine with no clock and no I/O."""
+"""What each worker does next: a state machine with no clock and no I/O.
 
-from collections.abc import Sequence
+It knows stages only by what they declare, so a new one needs no change here.
+"""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
 
 from kowairo import events
-from kowairo.audio.segmenter import Resumed
-from kowairo.audio.utterances import Began, Paused, Utterance
+from kowairo.audio.segmenter import Resumed, Span, Verdict, VerdictWanted
+from kowairo.audio.utterances import Began, Paused, Utterance, Window
 from kowairo.config import Settings
-from kowairo.interfaces import RATE
-from kowairo.service.scheduling.jobs import Heard, Job, Role
+from kowairo.pipeline.conversation import Conversation
+from kowairo.pipeline.finals import plan_for
+from kowairo.pipeline.stage import Plan, Results, Stage, WorkerKind
+from kowairo.pipeline.stages import DAEMON
+from kowairo.service.live_settings import LiveSettings
+from kowairo.service.scheduling import shedding
+from kowairo.service.scheduling.jobs import Analysis, Heard, Job, Stream
+from kowairo.service.scheduling.keyword_lane import KeywordLane
 from kowairo.service.scheduling.partials import Partials
-from kowairo.service.scheduling.utterance_queue import Analysis, PendingUtterance, UtteranceQueue
-
-BACKLOG = 8
-"""The most live utterances that wait for results."""
-
-_BEHIND = 3  # waiting utterances at which the reference is shed
+from kowairo.service.scheduling.utterance_queue import PendingUtterance, UtteranceQueue
 
 
 class Scheduler:
-    """Times are monotonic seconds. With `live` input it sheds work; otherwise it never does."""
+    """Times are monotonic seconds. With `realtime` input it sheds work; otherwise it never does."""
 
-    def __init__(self, settings: Settings, queue: UtteranceQueue, live: bool) -> None:
-        self.settings, self.queue, self._live = settings, queue, live
+    def __init__(
+        self,
+        live: LiveSettings,
+        queue: UtteranceQueue,
+        realtime: bool,
+        planner: Callable[[Settings, bool], Plan] = plan_for,
+    ) -> None:
+        self._live, self.queue, self._realtime, self._planner = live, queue, realtime, planner
+        self.conversation = Conversation(live.setup)
+        self.keywords = KeywordLane(queue, realtime)
         self.incremental = False
         """Whether the recogniser works as it is fed."""
         self.shed_at: float | None = None
         """When work was last shed."""
+        self._stream: Stream | None = None  # the one that the conversation is of
         self._open: Partials | None = None
-        self._paused = False
-        self._neutral: tuple[float, float] | None = None  # the speaker's, as last recognised
+        self._pause: Span | None = None
+        self._verdict_owed = False
+
+    @property
+    def plan(self) -> Plan:
+        return self._planner(self._live.settings, self.incremental)
 
     @property
     def speaking(self) -> bool:
@@ -37,168 +54,174 @@ class Scheduler:
 
     def hear(self, heard: Heard, now: float, unix_now: float) -> None:
         """Take what a block of input brought."""
+        origin = unix_now - (now - heard.captured + heard.position)
         for cut in heard.cuts:
-            if isinstance(cut, Began):
-                age = now - heard.captured + heard.position - cut.start
-                common = {"file": heard.file, "during_playback": heard.playback}
-                entry = self.queue.open(start=cut.start, stamp=unix_now - age, **common)
-                self._open, self._paused = Partials(entry, self._neutral), False
-                continue
-            assert self._open
-            entry = self._open.entry
-            match cut:
-                case Paused(samples):
-                    self._paused = True
-                    entry.analysis = Analysis(samples) if self.settings.speculate else None
-                case Resumed():
-                    discarded, entry.analysis, self._paused = entry.analysis, None, False
-                    self._salvage(entry, discarded)
-                case Utterance():
-                    self._open = None
-                    self._end(entry, cut, heard.captured, now)
+            entry = self._open.entry if self._open else None
+            if isinstance(cut, Window):
+                self.keywords.add(cut.audio, heard, entry, origin + cut.audio.end)
+            elif isinstance(cut, Began):
+                common = {"stamp": origin + cut.start, "during_playback": heard.playback}
+                self._open = Partials(self.queue.open(heard.stream, start=cut.start, **common))
+            else:
+                assert self._open and entry
+                self._follow(self._open, cut, heard.captured, now)
         if self._open:
-            self._open.entry.common["during_playback"] |= heard.playback and not self._paused
-            if heard.so_far is not None:
-                self._open.samples = heard.so_far
+            self._open.entry.common["during_playback"] |= heard.playback and not self._pause
+            self._open.so_far = heard.so_far or self._open.so_far
 
-    def take(self, role: Role, running: Sequence[Job], now: float) -> Job | None:
-        """The next job for a worker that has a free lane, and `running` in its others."""
-        if any(job.alone for job in running):
+    def take(self, worker: WorkerKind[Any], running: Sequence[Job], lanes: int) -> Job | None:
+        """The next job for a worker that has `lanes` beside the urgent one, if it can take any."""
+        if job := self.keywords.take(worker):
+            return job
+        running = [job for job in running if not job.urgent]
+        if len(running) >= lanes or any(job.alone for job in running):
             return None
-        waiting = self.queue.waiting
-        early = [self._open.entry] if self._open and not waiting else []
-        for entry in waiting + early:
-            if job := self._final_job(role, entry, running):
-                if job.alone and running:
-                    return None
-                assert job.analysis
-                job.analysis.started.add(job.method)
-                return job
-        return self._partial_job(role, running, waiting, now)
+        for entry, analysis in self._analyses(partials=not (running or self.keywords.behind)):
+            for stage in analysis.ready():
+                if stage.worker == worker and self._may_run(stage, entry, running):
+                    return None if running and stage in analysis.failed else Job(stage, analysis)
+        return None
 
-    def finished(self, job: Job, result: Any) -> None:
-        """Take a job's result."""
-        analysis = job.analysis
-        partials = self._open if self._open and self._open.entry is job.entry else None
-        if analysis and job.method == "final":
-            analysis.recognition, self._neutral = result, result.neutral
-            self._salvage(job.entry, analysis)
-        elif analysis and job.method == "observe":
-            analysis.observation, analysis.fallback = result
-        elif analysis:
-            analysis.emotion = analysis.emotion or result
-        elif partials and self.settings.partials:
-            (partials.text if job.method == "partial" else partials.emotion)(result)
+    def finished(self, job: Job, value: Any) -> None:
+        """Take a job's result, unless a fallback has stood in for it meanwhile."""
+        if job.stage not in job.analysis.results:
+            job.analysis.results[job.stage] = value
 
     def failed(self, job: Job) -> None:
-        """A job raised, or its worker died. It gets one more try, unless there is a fallback."""
-        analysis, entry = job.analysis, job.entry
-        if not analysis or not entry or entry.done or analysis is not entry.analysis:
-            return
-        if job.method == "estimate":
-            analysis.emotion = analysis.fallback
-        elif job.method not in analysis.failed:
-            analysis.failed.add(job.method)
-            analysis.started.remove(job.method)
-        elif entry.captured is None:
-            entry.analysis = None  # only a guess so far; the real span gets tries of its own
+        """A job raised, or its worker died. It gets one more try, unless it is optional."""
+        stage, analysis = job.stage, job.analysis
+        if stage.shed_counter or stage in analysis.failed:
+            analysis.give_up(stage)
         else:
-            self.queue.drop(entry, "fault")
+            analysis.failed.add(stage)
+            analysis.started.remove(stage)
 
-    def advance(self, now: float) -> None:
-        """Shed what cannot be kept up with, and tell the finals that are ready."""
-        if self._live:
-            self._shed(now)
-        self.queue.settle(self.settings.language, now)
+    def advance(self, now: float, lost: Collection[WorkerKind[Any]] = ()) -> None:
+        """Do all that needs no worker. Fallbacks stand in for `lost` workers' stages."""
+        if self._realtime and shedding.shed(self.queue, self._live.settings.max_age_s, now):
+            self.shed_at = now
+        self.keywords.collect()
+        self._begin_partials(now)
+        for entry, analysis in self._analyses(partials=True):
+            while self._run_here(entry, analysis, lost, now):
+                pass
+            if analysis.hopeless and analysis is entry.analysis and entry.captured is not None:
+                self.queue.drop(entry, "fault" if analysis.broken else "not_speech")
+        if self._open:
+            self._open.collect(tell=self._live.settings.partials)
+            self._hand_back_verdict(self._open.entry)
 
     def abandon(self, reason: str, now: float) -> None:
         """Give every waiting utterance its last event at once."""
+        self.keywords.abandon()
         for entry in self.queue.waiting:
-            self._give_up(entry, reason)
-        self.queue.settle(self.settings.language, now)
+            shedding.give_up(self.queue, entry, reason)
+        self.advance(now)
 
-    def _end(
-        self, entry: PendingUtterance, utterance: Utterance, captured: float, now: float
+    def _follow(
+        self,
+        partials: Partials,
+        cut: Paused | VerdictWanted | Resumed | Utterance,
+        captured: float,
+        now: float,
     ) -> None:
-        entry.common["end"] = utterance.end
-        entry.captured, entry.ended = captured, now
-        entry.analysis = entry.analysis or Analysis(utterance.samples)
-        entry.tell(events.SpeechEnd, level_db=utterance.level_db, snr_db=utterance.snr_db)
-        if utterance.rejection:
-            self.queue.drop(entry, utterance.rejection)
+        """Take a change in the open utterance."""
+        entry, plan = partials.entry, self.plan
+        everything = (*plan.verdicts, *plan.finals)
+        match cut:
+            case Paused(utterance, span):
+                targets = everything if self._live.settings.speculate else ()
+                entry.analysis, self._pause = Analysis(Results(utterance), targets), span
+            case VerdictWanted():
+                assert entry.analysis
+                entry.analysis.targets = entry.analysis.targets or plan.verdicts
+                self._verdict_owed = True
+            case Resumed():
+                partials.salvage(entry.analysis)
+                entry.analysis, self._pause, self._verdict_owed = None, None, False
+            case Utterance():
+                self._open, self._pause, self._verdict_owed = None, None, False
+                early = entry.analysis
+                results = early.results.ended_as(cut) if early else Results(cut)
+                if not early or early.broken or results is not early.results:
+                    early = Analysis(Results(cut))
+                early.targets = plan.finals
+                entry.analysis, entry.captured, entry.ended = early, captured, now
+                entry.common["end"] = cut.end
+                entry.tell(events.SpeechEnd(level_db=cut.level_db, snr_db=cut.snr_db))
+                if cut.rejection:
+                    self.queue.drop(entry, cut.rejection)
 
-    def _salvage(self, entry: PendingUtterance | None, analysis: Analysis | None) -> None:
-        """The words of a discarded analysis serve as a partial."""
-        partials = self._open
-        if not (partials and partials.entry is entry and self.settings.partials):
+    def _analyses(self, partials: bool) -> Iterator[tuple[PendingUtterance, Analysis]]:
+        """The work in hand, the most pressing first."""
+        for entry in self.queue.entries:
+            if entry.analysis and not entry.done:
+                yield entry, entry.analysis
+        if partials and self._open:
+            for analysis in filter(None, (self._open.text, self._open.emotion)):
+                if self.incremental or not self._pause:
+                    yield self._open.entry, analysis
+
+    def _may_run(
+        self, stage: Stage[Any, Any], entry: PendingUtterance, running: Sequence[Job]
+    ) -> bool:
+        if stage.closes_stream and self.incremental:
+            start = entry.common["start"]
+            feeding = any(job.analysis.results.utterance.start == start for job in running)
+            return entry.captured is not None and not feeding
+        finals, needed = self.plan.finals, stage.after_finals
+        if stage in finals:
+            if entry.captured is None or finals.index(stage) != entry.finals:
+                return False
+            needed = entry.finals + 1
+        return not needed or all(
+            other.finals >= needed and other.stream is entry.stream
+            for other in self.queue.before(entry)
+        )
+
+    def _run_here(
+        self,
+        entry: PendingUtterance,
+        analysis: Analysis,
+        lost: Collection[WorkerKind[Any]],
+        now: float,
+    ) -> bool:
+        """Run one stage that needs no worker. Says whether there was one."""
+        for stage in analysis.ready():
+            if stage.worker in lost and stage.fallback:
+                analysis.give_up(stage)
+                return True
+            if stage.worker == DAEMON and self._may_run(stage, entry, ()):
+                if stage.after_finals and entry.stream is not self._stream:
+                    self._stream = entry.stream
+                    self.conversation.begin(entry.stream.channel)
+                results, finals = analysis.results, self.plan.finals
+                results[stage] = stage.run(self.conversation, results.inputs_of(stage))
+                if stage in finals:
+                    for event in results[stage]:
+                        entry.tell(event)
+                    entry.finals += 1
+                    if entry.finals == len(finals):
+                        self.queue.complete(entry, now)
+                return True
+        return False
+
+    def _begin_partials(self, now: float) -> None:
+        partials, wanted = self._open, self._live.settings.partials
+        if not partials or (self._pause and not self.incremental):
             return
-        discarded = analysis is not partials.entry.analysis
-        if analysis and discarded and analysis.recognition and analysis.speech:
-            partials.text(analysis.recognition.text)
+        text = partials.due_text(self.incremental) if wanted or self.incremental else None
+        emotion = partials.due_emotion() if wanted and not self._pause else None
+        if len(self.queue.unanswered) < shedding.BEHIND - 1:
+            partials.text, partials.emotion = text or partials.text, emotion or partials.emotion
+        elif self._realtime and (text or emotion):
+            self.queue.counters["shed_partials"] += 1
+            self.shed_at = now
 
-    def _final_job(self, role: Role, entry: PendingUtterance, running: Sequence[Job]) -> Job | None:
+    def _hand_back_verdict(self, entry: PendingUtterance) -> None:
         analysis = entry.analysis
-        if not analysis or not analysis.speech or analysis.emotion:
-            return None
-        arguments: tuple[Any, ...]
-        if role == "recognizer":
-            # Finishing closes a live stream, so it is done once, after the last feed.
-            busy = entry.captured is None or any(job.entry is entry for job in running)
-            if self.incremental and busy:
-                return None
-            method, arguments = "final", (analysis.samples, entry.common["utterance"])
-        elif not analysis.observation:
-            method, arguments = "observe", (analysis.samples,)
-        elif heard := analysis.recognition:
-            method, arguments = "estimate", (analysis.observation, heard.spoken, heard.neutral)
-        else:
-            return None
-        if method in analysis.started:
-            return None
-        seconds = len(analysis.samples) / RATE
-        return Job(method, arguments, seconds, entry, analysis, alone=method in analysis.failed)
-
-    def _partial_job(
-        self, role: Role, running: Sequence[Job], waiting: list[PendingUtterance], now: float
-    ) -> Job | None:
-        feeding = role == "recognizer" and self.incremental
-        if not self._open or running or not (feeding or self.settings.partials):
-            return None
-        if not feeding and (self._paused or (waiting and len(waiting) < _BEHIND - 1)):
-            return None
-        job = self._open.take(role, self.incremental)
-        if job and len(waiting) >= _BEHIND - 1:
-            if self._live:
-                self._count_shed("shed_partials", now)
-            return None
-        return job
-
-    def _shed(self, now: float) -> None:
-        waiting = self.queue.waiting
-        limit = self.settings.max_age_s
-        for place, entry in enumerate(waiting):
-            analysis = entry.analysis
-            assert analysis and entry.captured is not None
-            age, queue = now - entry.captured, len(waiting) - place
-            unread = analysis.recognition and analysis.fallback and not analysis.emotion
-            pressed = queue >= _BEHIND or age > limit / 2
-            if unread and (age > limit or (pressed and "estimate" not in analysis.started)):
-                analysis.emotion = analysis.fallback
-                self._count_shed("shed_references", now)
-            # Serving strictly in order would make every result just too old.
-            hopeless = age > limit / 2 and queue > 1 and "final" not in analysis.started
-            if age > limit:
-                self._give_up(entry, "too_old")
-            elif not entry.recognized and (hopeless or queue > BACKLOG):
-                self.queue.drop(entry, "overload")
-                self.shed_at = now
-
-    def _give_up(self, entry: PendingUtterance, reason: str) -> None:
-        if entry.recognized and entry.analysis:
-            entry.analysis.emotion = entry.analysis.emotion or entry.analysis.fallback
-        else:
-            self.queue.drop(entry, reason)
-
-    def _count_shed(self, counter: str, now: float) -> None:
-        self.queue.counters[counter] += 1
-        self.shed_at = now
+        if self._verdict_owed and analysis and self._pause:
+            verdict = Verdict() if analysis.broken else self.plan.verdict(analysis.results)
+            if verdict:
+                self._verdict_owed = False
+                entry.stream.decide(self._pause, verdict)

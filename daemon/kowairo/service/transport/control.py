@@ -12,41 +12,51 @@ import zmq.asyncio
 
 from kowairo.client.control import REQUEST_LIMIT
 from kowairo.errors import KowairoError
-from kowairo.service.tasks import cancel
+from kowairo.service.tasks import cancel, in_background
 from kowairo.service.transport.sockets import bind
 
 _SLOW_REQUESTS = 4  # that may wait their turn
 
 
-class _Request(msgspec.Struct, tag_field="command", tag=str.lower, forbid_unknown_fields=True):
+class _Request(msgspec.Struct, tag_field="command", forbid_unknown_fields=True):
     pass
 
 
-class Status(_Request):
+class StatusRequest(_Request, tag="status"):
     pass
 
 
-class Mute(_Request):
+class MuteRequest(_Request, tag="mute"):
     seconds: Annotated[float, msgspec.Meta(gt=0, le=86_400)] | None = None
 
 
-class Unmute(_Request):
+class UnmuteRequest(_Request, tag="unmute"):
     pass
 
 
-class Speaker(_Request):
-    name: Annotated[str, msgspec.Meta(max_length=200)] | None = None
+class SpeakingRequest(_Request, tag="speaking"):
+    seconds: Annotated[float, msgspec.Meta(ge=0, le=86_400)]
+    text: str | None = None
 
 
-class Phrases(_Request):
+class SpeakerRequest(_Request, tag="speaker"):
+    name: Annotated[str, msgspec.Meta(max_length=4000)] | None = None
+
+
+class PhrasesRequest(_Request, tag="phrases"):
     lines: list[str] = []
 
 
-class Reload(_Request):
+class IntentsRequest(_Request, tag="intents"):
+    lines: list[str] = []
+
+
+class ReloadRequest(_Request, tag="reload"):
     pass
 
 
-Request = Status | Mute | Unmute | Speaker | Phrases | Reload
+_Quick = StatusRequest | MuteRequest | UnmuteRequest | SpeakingRequest
+Request = _Quick | SpeakerRequest | PhrasesRequest | IntentsRequest | ReloadRequest
 _DECODER = msgspec.msgpack.Decoder(Request)
 
 
@@ -72,10 +82,10 @@ class Control:
                 *envelope, body = await self._socket.recv_multipart()
                 try:
                     request = _parsed(body)
-                    if isinstance(request, Status | Mute | Unmute):
+                    if isinstance(request, _Quick):
                         await self._answer(envelope, request)
                     elif len(slow) < _SLOW_REQUESTS:
-                        slow.add(task := asyncio.ensure_future(self._answer(envelope, request)))
+                        slow.add(task := in_background(self._answer(envelope, request)))
                         task.add_done_callback(slow.discard)
                     else:
                         raise KowairoError("earlier changes are still being made; try again")

@@ -8,11 +8,12 @@ import struct
 import sys
 import threading
 import traceback
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from kowairo.errors import KowairoError
+from kowairo.errors import KowairoError, PluginError
 from kowairo.processes import die_with_parent, private_stdout
 
 LENGTH = struct.Struct("<I")
@@ -37,7 +38,7 @@ def _described(error: Exception) -> str:
 
 
 def main() -> None:
-    """Build the role that the parent names, then answer its calls."""
+    """Load the engines that the parent names, then run the functions that it sends."""
     die_with_parent()
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a core dump would hold speech
     out, lock = private_stdout(), threading.Lock()
@@ -47,25 +48,26 @@ def main() -> None:
             out.write(framed((number, result)))
             out.flush()
 
-    def answer(number: int, method: str, arguments: tuple[Any, ...]) -> None:
+    def answer(number: int, function: Callable[[Any, Any], object], argument: object) -> None:
         try:
-            send(number, getattr(role, method)(*arguments))
-        except Exception as error:
-            safe = method == "configure" and isinstance(error, KowairoError)
-            send(number, error if safe else KowairoError(_described(error)))
+            send(number, function(engines, argument))
+        except BaseException as error:  # a plugin may even call sys.exit
+            about_settings = function is lifecycle.configure and isinstance(error, KowairoError)
+            safe = about_settings or isinstance(error, PluginError)
+            send(number, KowairoError(str(error) if safe else _described(error)))
 
-    name, setup, lanes = _receive()
     gc.disable()  # loading makes many objects and little garbage
-    try:
-        from kowairo.service.workers.roles import ROLES
+    from kowairo.service.workers import lifecycle
 
-        role = ROLES[name](setup, lanes)
-        greeting = role.greet()
+    kind, setup, lanes = _receive()
+    try:
+        engines = kind.load(setup, lanes)
+        greeting = lifecycle.warm_up(kind, engines)
     except KowairoError as error:
         return send(0, error)
     except Exception as error:
         return send(
-            0, KowairoError(f"the {name} worker cannot start: {_described(error)}: {error}")
+            0, KowairoError(f"the {kind.name} worker cannot start: {_described(error)}: {error}")
         )
     gc.freeze()
     gc.enable()

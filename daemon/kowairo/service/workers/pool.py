@@ -5,102 +5,112 @@ import logging
 from collections.abc import Callable
 from typing import Any
 
-from kowairo.config import Settings
 from kowairo.errors import KowairoError
 from kowairo.models import store
-from kowairo.service.scheduling.jobs import Job
-from kowairo.service.tasks import cancel, running
-from kowairo.service.workers.roles import Greeting
+from kowairo.pipeline.results import Greeting
+from kowairo.pipeline.stage import Setup, WorkerKind
+from kowairo.pipeline.stages import EMOTION_WORKER, RECOGNIZER_WORKER
+from kowairo.service.live_settings import LiveSettings
+from kowairo.service.tasks import cancel, in_background, running
+from kowairo.service.workers import lifecycle
 from kowairo.service.workers.worker import Worker
 
 log = logging.getLogger(__name__)
 
 _RELOAD_S = 120  # the longest that a restarted worker may take to load
+_CONFIGURE_S = 60  # loading lists and profiles may cost as much as this many seconds of audio
 
 
 class Pool:
-    """One recogniser worker, whose lanes share its model, and one or more prosody workers."""
+    """One recogniser worker, whose lanes share its model, and one or more emotion workers."""
 
-    def __init__(self, settings: Settings, lanes: int, changed: Callable[[], None]) -> None:
+    def __init__(self, live: LiveSettings, lanes: int, changed: Callable[[], None]) -> None:
         """`changed` is called whenever a worker is lost or comes back."""
-        self.settings, self._changed = settings, changed
-        self.recognizer = Worker("recognizer", lanes)
-        self.workers = [self.recognizer, *(Worker("prosody") for _ in range(max(1, lanes // 3)))]
+        self._live, self._changed = live, changed
+        self.recognizer = Worker(RECOGNIZER_WORKER, lanes + 1)  # one more is kept for keywords
+        emotion = [Worker(EMOTION_WORKER) for _ in range(max(1, lanes // 3))]
+        self.workers = [self.recognizer, *emotion]
         self.restarts = 0
-        self.fault: str | None = None
-        """Why a lost worker cannot be started again."""
-        self.unrendered: list[str] = []
-        """Listed phrases whose references are still to be rendered."""
+        self.faults: dict[WorkerKind[Any], str] = {}
+        """Why a lost worker of each kind cannot be started again."""
         self._keepers: list[asyncio.Future[Any]] = []
 
     @property
     def ready(self) -> bool:
         return all(worker.greeting for worker in self.workers)
 
-    async def start(self) -> None:
+    async def start(self, setup: Setup) -> Greeting:
         """Load every worker, fetching models on first use. On failure none is left running."""
         try:
             while not self.ready:
-                await self._start_missing()
+                await self._start_missing(setup)
         except BaseException:
             await self.stop()
             raise
-        self._keepers = [asyncio.ensure_future(self._keep(worker)) for worker in self.workers]
-        self._greeted(*self.workers)
+        self._keepers = [in_background(self._keep(worker)) for worker in self.workers]
+        greetings = [worker.greeting for worker in self.workers if worker.greeting]
+        _tell(*greetings)
+        return greetings[0]
+
+    def check(self) -> None:
+        """Kill hung workers. Until all have started, no reply is read, so none is judged."""
+        for worker in self.workers if self._keepers else ():
+            worker.check()
 
     async def stop(self) -> None:
         await cancel(*self._keepers)
         for worker in self.workers:
             await worker.stop()
 
-    async def configure(self, settings: Settings) -> None:
-        """Change the speaker, phrases or words. If they are refused, the old ones stay."""
+    async def configure(self, setup: Setup) -> Greeting:
+        """Change the profiles or the lists. If they are refused, the old ones stay."""
         if not self.recognizer.greeting:
             raise KowairoError("the recogniser is not ready; try again in a few seconds")
         answer: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
-        self.recognizer.call(
-            Job("configure", (settings,), seconds=60),
-            lambda result: None if answer.done() else answer.set_result(result),
-        )
-        result = await answer
-        if isinstance(result, KowairoError):
+
+        def reply(result: object) -> None:
+            if not answer.done():
+                answer.set_result(result)
+
+        self.recognizer.call(lifecycle.configure, setup, _CONFIGURE_S, reply)
+        if isinstance(result := await answer, KowairoError):
             raise result
-        assert isinstance(result, Greeting)
-        self.settings, self.recognizer.greeting = settings, result
-        self._greeted(self.recognizer)
+        _tell(result)
+        return result
 
-    def _greeted(self, *workers: Worker) -> None:
-        for worker in workers:
-            for notice in worker.greeting.notices if worker.greeting else ():
-                log.warning("%s", notice)
-        if self.recognizer.greeting:
-            self.unrendered = self.recognizer.greeting.references[::-1]
-
-    async def _start_missing(self) -> None:
+    async def _start_missing(self, setup: Setup) -> None:
         """Start the workers that are not up or, if one lacks a model, fetch that instead."""
         down = [worker for worker in self.workers if not worker.greeting]
         try:
-            async with running(*(worker.start(self.settings) for worker in down)) as starts:
+            async with running(*(worker.start(setup) for worker in down)) as starts:
                 await asyncio.gather(*starts)
         except store.NotInstalled as missing:
-            store.announce_pull(missing, self.settings)
-            installer = Worker("installer")
+            store.announce_pull(missing, setup.settings)
+            installer = Worker(lifecycle.INSTALLER)
             await installer.start(missing.name)
             await installer.stop()
 
     async def _keep(self, worker: Worker) -> None:
+        kind = worker.kind
         while True:
-            log.warning("the %s worker %s; starting another", worker.role, await worker.serve())
+            log.warning("the %s worker %s; starting another", kind.name, await worker.serve())
             self.restarts += 1
             await worker.stop()
             delay = 0.25
             while not worker.greeting:
                 self._changed()
                 try:
-                    await asyncio.wait_for(worker.start(self.settings), _RELOAD_S)
-                    self.fault = None
+                    await asyncio.wait_for(worker.start(self._live.setup), _RELOAD_S)
+                    self.faults.pop(kind, None)
                 except (KowairoError, OSError, asyncio.TimeoutError) as error:
-                    self.fault = str(error) or f"the {worker.role} worker does not finish loading"
-                    log.error("%s", self.fault)
+                    self.faults[kind] = (
+                        str(error) or f"the {kind.name} worker never finishes loading"
+                    )
+                    log.error("%s", self.faults[kind])
                     await asyncio.sleep(delay := min(2 * delay, 30))
             self._changed()
+
+
+def _tell(*greetings: Greeting) -> None:
+    for notice in dict.fromkeys(notice for greeting in greetings for notice in greeting.notices):
+        log.warning("%s", notice)

@@ -13,10 +13,10 @@ from typing import Any
 import psutil
 
 from kowairo.errors import KowairoError
+from kowairo.pipeline.results import Greeting
+from kowairo.pipeline.stage import WorkerKind
 from kowairo.processes import python_module
-from kowairo.service.scheduling.jobs import Job
-from kowairo.service.workers import child
-from kowairo.service.workers.roles import Greeting
+from kowairo.service.workers import child, lifecycle
 
 CHECK_S = 0.25
 """How often `check` is to be called."""
@@ -26,10 +26,8 @@ _ENVIRONMENT = {
     # The cores are filled by lanes and workers, and idle pools would spin.
     "OPENBLAS_NUM_THREADS": "1",
     "TOKENIZERS_PARALLELISM": "false",
-    # Every utterance has another length. By default each library keeps buffers and code for
-    # each length, and each thread a heap of its own, which together double the memory.
-    "CT2_CPU_ALLOCATOR_CACHE_MB": "0",
-    "ONEDNN_PRIMITIVE_CACHE_CAPACITY": "0",
+    # Every utterance has another length. By default each thread keeps a heap of its own, with
+    # freed buffers of each length, which doubles the memory.
     "MALLOC_ARENA_MAX": "1",
     "MALLOC_MMAP_THRESHOLD_": "2500000",
     "MALLOC_TRIM_THRESHOLD_": "16000000",
@@ -38,7 +36,6 @@ _ENVIRONMENT = {
 
 @dataclass
 class _Call:
-    job: Job
     reply: Callable[[Any], None]
     budget: float
 
@@ -46,8 +43,10 @@ class _Call:
 class Worker:
     """Every call gets exactly one reply: its result, or a KowairoError."""
 
-    def __init__(self, role: str, lanes: int = 1) -> None:
-        self.role, self.lanes = role, lanes
+    def __init__(self, kind: WorkerKind[Any], lanes: int = 1) -> None:
+        """`lanes` is how many calls it can work on at once."""
+        self.kind, self.lanes = kind, lanes
+        self._cost = 0.0  # CPU seconds for a second of audio, by which an endless job is known
         self.greeting: Greeting | None = None
         """None unless the worker is ready."""
         self._process: asyncio.subprocess.Process | None = None
@@ -57,8 +56,8 @@ class Worker:
         self._hung = False
 
     @property
-    def running(self) -> list[Job]:
-        return [call.job for call in self._calls.values()]
+    def busy(self) -> bool:
+        return bool(self._calls)
 
     async def start(self, setup: object) -> None:
         """Start a process and wait until it is warm. Raises what keeps it from starting."""
@@ -67,16 +66,16 @@ class Worker:
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             # Engines print warnings that quote the text. The installer shows a progress bar.
-            stderr=None if self.role == "installer" else asyncio.subprocess.DEVNULL,
+            stderr=None if self.kind is lifecycle.INSTALLER else asyncio.subprocess.DEVNULL,
             env={**os.environ, **_ENVIRONMENT},
             start_new_session=True,
         )
         try:
-            self._send((self.role, setup, self.lanes))
+            self._send((self.kind, setup, self.lanes))
             message = await self._receive()
             if message is None:
                 raise KowairoError(
-                    f"the {self.role} worker died while loading (exit status "
+                    f"the {self.kind.name} worker died while loading (exit status "
                     f"{await self._process.wait()}); check free memory with: kowairo doctor"
                 )
             if isinstance(message[1], KowairoError):
@@ -84,16 +83,23 @@ class Worker:
         except BaseException:
             await self.stop()
             raise
-        self.greeting, self._hung = message[1], False
+        (self.greeting, self._cost), self._hung = message[1], False
 
-    def call(self, job: Job, reply: Callable[[Any], None]) -> None:
+    def call(
+        self,
+        function: Callable[[Any, Any], object],
+        argument: object,
+        seconds: float,
+        reply: Callable[[Any], None],
+    ) -> None:
+        """Run `function(engines, argument)` there. `seconds` is how much audio it concerns."""
         assert self.greeting
         if not self._calls:
             self._cpu, self._still = self._cpu_used(), 0
         number = next(self._numbers)
-        budget = max(3.0, 20 * self.greeting.cost) * (1 + job.seconds / 4)
-        self._calls[number] = _Call(job, reply, budget)
-        self._send((number, job.method, job.arguments))
+        budget = max(3.0, 20 * self._cost) * (1 + seconds / 4)
+        self._calls[number] = _Call(reply, budget)
+        self._send((number, function, argument))
 
     async def serve(self) -> str:
         """Deliver replies until the process ends, then say how it ended."""
@@ -123,7 +129,7 @@ class Worker:
         self._kill()
         calls, self._calls = self._calls, {}
         for call in calls.values():
-            call.reply(KowairoError(f"the {self.role} worker was lost"))
+            call.reply(KowairoError(f"the {self.kind.name} worker was lost"))
         if self._process:
             await self._process.communicate()
 

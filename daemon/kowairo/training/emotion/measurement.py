@@ -18,8 +18,8 @@ from kowairo.emotion.features import Features
 from kowairo.errors import KowairoError
 from kowairo.interfaces import RATE, Detector, Samples, load_plugin
 from kowairo.models.store import with_models
-from kowairo.pipeline.recognition import RecognitionStage
 from kowairo.pipeline.results import Recognition
+from kowairo.pipeline.runner import Pipeline
 from kowairo.prosody.functionals import feature_vector
 from kowairo.prosody.groups import GROUPS, METHODS
 from kowairo.prosody.normalization import normalize
@@ -106,11 +106,10 @@ class Measurer:
         if self.recognized:
             result = cache.load(heard_key, Recognition) if heard_key else None
             if result is None:
-                result = _recognizer(settings, self._keys[0]).final(samples)
+                result = _recognizer(settings, self._keys[0]).recognize(samples)
                 if heard_key:
                     cache.store(heard_key, result)
-            text, spoken, heard = result.text, result.spoken, heard and result.speech
-            neutral = result.neutral or neutral
+            text, spoken, heard = result.words.text, result.words.spoken, heard and result.speech
         extractor, analyzer = _extractor(
             msgspec.json.encode(self.features), settings, self._keys[1]
         )
@@ -153,8 +152,8 @@ def _detector(name: str) -> Detector:
 
 
 @lru_cache(2)
-def _recognizer(settings: Settings, _key: str) -> RecognitionStage:
-    return with_models(lambda: RecognitionStage(settings), settings)
+def _recognizer(settings: Settings, _key: str) -> Pipeline:
+    return Pipeline(settings)
 
 
 @lru_cache(8)
