@@ -19,12 +19,15 @@ class Conversation:
     def __init__(self, setup: Setup, lanes: int = 1) -> None:
         self.tracker = Tracker(setup.settings)
         self.has_wake_name = bool(setup.settings.wake)
+        self.knows_voices = False
+        """Whether any profile has a voice print, and so can tell its own speaker from others."""
         self.channel: int | None = None
         self._named_at = -math.inf
 
     def configure(self, settings: Settings, known: Sequence[KnownSpeaker]) -> None:
         """Take the robot's name and the enrolled people that are now in force."""
         self.has_wake_name = bool(settings.wake)
+        self.knows_voices = any(speaker.prints for speaker in known)
         self.tracker.enrol(known)
 
     def begin(self, channel: int | None = None) -> None:

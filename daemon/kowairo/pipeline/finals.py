@@ -25,8 +25,9 @@ def _tell_words(conversation: Conversation, results: Results) -> list[SpeechEven
         addressed=conversation.addressed(utterance, words.named),
         speaker=identity.speaker,
         voice=identity.voice,
-        category=recognition.category,
     )
+    if identity.speaker or not conversation.knows_voices:
+        final.category = recognition.category
     if (command := words.command) and not utterance.fragment and final.addressed is not False:
         final.phrase, final.intent, final.slots = command.phrase, command.intent, command.slots
         final.command_confidence = float(command.confidence)

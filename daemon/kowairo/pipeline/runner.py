@@ -35,7 +35,7 @@ class Pipeline:
 
             self._engines[worker] = with_models(load, self.settings) if self._fetch else load()
             if worker is RECOGNIZER_WORKER:
-                self.conversation.tracker.enrol(self.greeting.known)
+                self.conversation.configure(self.settings, self.greeting.known)
         return self._engines[worker]
 
     @property
