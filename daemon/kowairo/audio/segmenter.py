@@ -71,6 +71,9 @@ class TailComplete:
 class VerdictWanted:
     """The pause is now long enough for a verdict to take effect."""
 
+    about_end: bool = True
+    """False if only a change of speaker is in question."""
+
 
 @dataclass(frozen=True)
 class Resumed:
@@ -207,7 +210,7 @@ class Segmenter:
             return []
         changes: list[Change] = []
         if not (self._verdict or self._asked) and self._wants_verdict:
-            self._asked, changes = True, [VerdictWanted()]
+            self._asked, changes = True, [VerdictWanted(self.asks_at_ends)]
         verdict = self._verdict or Verdict()
         if verdict.split is not None:
             assert self._start is not None

@@ -82,10 +82,17 @@ class Cutter:
 
     It wants no verdicts until `ask` is called. If it is `patient`, it then cuts no further while
     it is `waiting` for one, so that the cuts do not depend on how long the analysis takes.
+    With `lookahead` it lags behind the samples, and so can skip the verdict on a pause that
+    outlasts every wait.
     """
 
     def __init__(
-        self, detector: Detector, settings: Settings, whole: bool = False, patient: bool = False
+        self,
+        detector: Detector,
+        settings: Settings,
+        whole: bool = False,
+        patient: bool = False,
+        lookahead: bool = False,
     ) -> None:
         detector.reset()
         self._detector, self._whole = detector, whole
@@ -95,7 +102,8 @@ class Cutter:
         self._frames: deque[Samples] = deque()  # the latest, as far back as a span may reach
         self._uncut: deque[tuple[Samples, float, Attention]] = deque()
         self._rest: Samples = np.empty(0, np.float32)
-        self._ended = False
+        self._lag = segmenter.LONGEST_WAIT if lookahead else 0
+        self._ended = self._asks_at_ends = False
         self.length = 0
         """Samples taken."""
         self.configure(settings)
@@ -112,7 +120,7 @@ class Cutter:
     def ask(self, at_ends: bool, about_speakers: bool) -> None:
         """Say which verdicts can be had: on the end of a turn, and on a change of speaker."""
         if not self._whole:
-            self._segmenter.asks_at_ends = at_ends
+            self._segmenter.asks_at_ends = self._asks_at_ends = at_ends
             self._segmenter.asks_about_speakers = about_speakers
 
     @property
@@ -181,10 +189,18 @@ class Cutter:
 
     def _advance(self) -> list[Cut]:
         cuts: list[Cut] = []
-        while self._uncut and not self.waiting:
+        while len(self._uncut) > (0 if self._ended else self._lag) and not self.waiting:
+            if self._lag and self._segmenter.span:
+                threshold, coming = (
+                    self._gate.settings.vad_threshold,
+                    islice(self._uncut, self._lag),
+                )
+                goes_on = any(probability >= threshold for _, probability, _ in coming)
+                self._segmenter.asks_at_ends = self._asks_at_ends and goes_on
             cuts += self._take(*self._uncut.popleft())
         if self._ended and not self.waiting:
             self._ended = False
+            self._segmenter.asks_at_ends = False
             cuts += self._cuts(self._segmenter.finish())
         return cuts
 

@@ -111,7 +111,7 @@ class Analyzer:
             pieces = stream_file(audio, channel)
         else:
             pieces = converted(_blocks(np.asarray(audio), rate), channel)
-        cutter = Cutter(self._detector, self.settings, patient=True)
+        cutter = Cutter(self._detector, self.settings, patient=True, lookahead=True)
         cutter.ask(bool(self._plan.end_of_turn), bool(self._plan.speaker_change))
         paused, judged = None, None
         for cuts in map(deque, self._pushed(cutter, pieces, whole)):
@@ -120,8 +120,9 @@ class Analyzer:
                     case Paused():
                         paused = cut
                     case VerdictWanted() if paused:
-                        judged, stages = Results(paused.utterance), iter(self._plan.verdicts)
-                        while (verdict := self._plan.verdict(judged)) is None:
+                        plan = self._plan.asked(cut)
+                        judged, stages = Results(paused.utterance), iter(plan.verdicts)
+                        while (verdict := plan.verdict(judged)) is None:
                             self.pipeline.run(judged, [next(stages)])
                         cuts += cutter.decide(paused.span, verdict)
                     case Window():

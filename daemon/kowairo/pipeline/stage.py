@@ -1,11 +1,11 @@
 """What a stage is. `stages.py` has the stages themselves."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
-from kowairo.audio.segmenter import Verdict
+from kowairo.audio.segmenter import Verdict, VerdictWanted
 from kowairo.audio.utterances import Utterance
 from kowairo.commands.list_files import ListFiles, read_list_files
 from kowairo.config import Settings
@@ -130,6 +130,10 @@ class Plan:
     def verdicts(self) -> tuple[Stage[Any, Verdict], ...]:
         """The stages whose value goes back to the segmenter."""
         return tuple(filter(None, (self.speaker_change, self.end_of_turn)))
+
+    def asked(self, question: VerdictWanted) -> "Plan":
+        """This plan with only the verdicts that the segmenter wants."""
+        return self if question.about_end else replace(self, end_of_turn=None)
 
     def verdict(self, results: Results) -> Verdict | None:
         """The first verdict that says anything, or None while an earlier one is still to come."""

@@ -75,7 +75,7 @@ def _read(file: str, own: int | None, whole: bool, detector: Detector, engine: E
     """Feed one file to the engine. `own` is the channel to take as a speaker of its own."""
     settings = engine.live.settings
     channel = settings.channel if own is None else own
-    cutter = Cutter(detector, settings, patient=True)
+    cutter = Cutter(detector, settings, patient=True, lookahead=True)
     feed = Feed(cutter, engine, file, own)
     if whole:
         cuts = whole_cuts(read_audio(file, channel, LONGEST_WHOLE_S), detector, settings)

@@ -42,7 +42,7 @@ class Scheduler:
         self._stream: Stream | None = None  # the one that the conversation is of
         self._open: Partials | None = None
         self._pause: Span | None = None
-        self._verdict_owed = False
+        self._verdicts_owed: Plan | None = None
 
     @property
     def plan(self) -> Plan:
@@ -134,13 +134,13 @@ class Scheduler:
                 entry.analysis, self._pause = Analysis(Results(utterance), targets), span
             case VerdictWanted():
                 assert entry.analysis
-                entry.analysis.targets = entry.analysis.targets or plan.verdicts
-                self._verdict_owed = True
+                self._verdicts_owed = plan.asked(cut)
+                entry.analysis.targets = entry.analysis.targets or self._verdicts_owed.verdicts
             case Resumed():
                 partials.salvage(entry.analysis)
-                entry.analysis, self._pause, self._verdict_owed = None, None, False
+                entry.analysis, self._pause, self._verdicts_owed = None, None, None
             case Utterance():
-                self._open, self._pause, self._verdict_owed = None, None, False
+                self._open, self._pause, self._verdicts_owed = None, None, None
                 early = entry.analysis
                 results = early.results.ended_as(cut) if early else Results(cut)
                 if not early or early.broken or results is not early.results:
@@ -219,9 +219,9 @@ class Scheduler:
             self.shed_at = now
 
     def _hand_back_verdict(self, entry: PendingUtterance) -> None:
-        analysis = entry.analysis
-        if self._verdict_owed and analysis and self._pause:
-            verdict = Verdict() if analysis.broken else self.plan.verdict(analysis.results)
+        analysis, owed = entry.analysis, self._verdicts_owed
+        if owed and analysis and self._pause:
+            verdict = Verdict() if analysis.broken else owed.verdict(analysis.results)
             if verdict:
-                self._verdict_owed = False
+                self._verdicts_owed = None
                 entry.stream.decide(self._pause, verdict)
