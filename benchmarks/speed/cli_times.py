@@ -27,15 +27,14 @@ def manifest(file: Path, table: list[dict[str, str]]) -> Path:
 
 def main(corpora: Path) -> None:
     print("Commands")
-    whisper, blocks = store.pull("whisper-base"), store.pull("whisper-blocks")
+    whisper = store.pull("whisper-small")
     environment = dict(os.environ)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         os.environ.setdefault("NUMBA_CACHE_DIR", str(paths.cache_dir() / "numba"))
         os.environ["XDG_DATA_HOME"] = name
         try:
-            show("models pull --from (a copy)", "models", "pull", "whisper-base", "--from", whisper)
-            store.pull("whisper-blocks", blocks)
+            show("models pull --from (a copy)", "models", "pull", "whisper-small", "--from", whisper)
             store.pull("jnas-mono", corpora.parent / "models" / "jnas-mono")
             light(corpora, folder)
             heavy(corpora, folder)

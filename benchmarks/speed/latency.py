@@ -1,5 +1,6 @@
 """From the last sample of speech to both finals at a subscriber, with real-time input."""
 
+import os
 import resource
 import sys
 import tempfile
@@ -14,32 +15,29 @@ from kowairo.audio.wav import write_wav
 from kowairo.interfaces import RATE, Samples
 from kowairo.processes import cores
 
-PLAIN = [sys.executable, str(Path(__file__).with_name("plain.py")), "--threads", str(cores())]
+PLAIN = [sys.executable, "-m", "benchmarks.speed.plain", "--threads", str(cores())]
+SENTENCES = 30
+FIXED_WAIT_S = 0.56
+"""Results that come later than this after the speech have waited longer than a fixed 500 ms."""
 
 
-def scenes(corpora: Path) -> dict[str, Samples]:
-    """No clip is used twice. Long utterances are clips run together; short ones, beginnings."""
-    clips = spoken(rows(corpora / "commonvoice-ja", "test"))
+def scenes(corpora: Path, split: str) -> tuple[Samples, Samples]:
+    """Whole sentences of up to 5 s, and 15 to 19 s of other clips run together."""
+    clips = spoken(rows(corpora / "commonvoice-ja", split))
     clips = [clips[n] for n in np.random.default_rng(0).permutation(len(clips))]
-    fitting = [clip for clip in clips if len(clip) <= 5.48 * RATE]
-    words = [clip[: int((0.82 + n / 5) * RATE)] for n, clip in enumerate(fitting[:6])]
+    short = [clip for clip in clips if len(clip) <= 5.48 * RATE][:SENTENCES]
     rest = np.concatenate([clip[4000:-1600] for clip in clips if len(clip) > 5.48 * RATE])
-    long = np.split(rest, np.cumsum([15, 15, 15, 15, 19]) * RATE)[:5]
-    return {"up to 5 s": in_turn(words + fitting[6:36], 1.8), "15 to 20 s": in_turn(long, 5)}
+    return in_turn(short, 1.4), in_turn(np.split(rest, np.cumsum([15, 17, 19]) * RATE)[:3], 3)
 
 
 def measure(name: str, file: Path, *options: str, command: list[str] | None = None) -> None:
-    ends: dict[int, float] = {}
     delays, shed = [], 0
     before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     with daemon("--input", str(file), *options, command=command) as (process, subscriber):
         for event in subscriber:
-            now = time.time()
-            if isinstance(event, events.SpeechEnd):
-                ends[event.utterance] = now
-            elif isinstance(event, events.EmotionFinal) and event.end:
+            if isinstance(event, events.EmotionFinal) and event.end:
                 length = event.end - event.start
-                delays.append((length, now - ends[event.utterance], now - event.stamp - length))
+                delays.append((length, time.time() - event.stamp - length))
                 shed += not event.normalized
             elif isinstance(event, events.UtteranceDropped):
                 shed += 1
@@ -47,33 +45,40 @@ def measure(name: str, file: Path, *options: str, command: list[str] | None = No
                 break
         process.wait()
     cpu = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
-    table = np.array(delays)
+    lengths, seconds = np.array(delays).T
     # A pause may split a long utterance; only those that stay long count as such.
-    table = table[table[:, 0] > 12] if table[:, 0].max() > 12 else table
-    after_end, after_speech = (1000 * np.percentile(table[:, n], [50, 95]) for n in (1, 2))
+    seconds = seconds[lengths > 12] if lengths.max() > 12 else seconds
+    median, slow = 1000 * np.percentile(seconds, [50, 95])
     print(
-        f"  {name:24} {len(table):3} utterances, {shed} shed; median/95th ms after speech.end "
-        f"{after_end[0]:.0f}/{after_end[1]:.0f}, after the last sample "
-        f"{after_speech[0]:.0f}/{after_speech[1]:.0f}; CPU {cpu:.1f} s",
+        f"  {name:26} {len(seconds):3} utterances, {shed} shed; after the last sample, median "
+        f"{median:.0f} ms, 95th percentile {slow:.0f} ms, {np.mean(seconds > FIXED_WAIT_S):.0%} "
+        f"later than the fixed wait; CPU {cpu:.1f} s",
         flush=True,
     )
 
 
-def main(corpora: Path, peer: bool = True, only: str = "") -> None:
+def main(corpora: Path, only: str = "", split: str = "test") -> None:
+    """With a wait of 200 ms the analysis is all that is waited for, so those rows time it."""
     with tempfile.TemporaryDirectory() as folder:
-        for title, samples in scenes(corpora).items():
-            if only not in title:
-                continue
-            write_wav(file := Path(folder, "scene.wav"), samples)
-            print(f"Latency, utterances of {title} ({len(samples) / RATE:.0f} s of audio)")
-            measure("kowairo run", file)
-            if peer:
-                measure("plain chain", file, command=PLAIN)
+        short, long = Path(folder, "short.wav"), Path(folder, "long.wav")
+        for file, samples in zip((short, long), scenes(corpora, split), strict=True):
+            write_wav(file, samples)
+        print("Latency")
+        if only in "default":
+            measure("short, default", short)
+        if only in "analysis":
+            measure("short, 200 ms wait", short, "--silence-ms", "200")
+        if only in "plain":
+            measure("short, plain chain on base", short, command=PLAIN)
+        if only in "long":
+            os.environ["KOWAIRO_TRACKING"] = "false"  # The clips are of several speakers.
+            measure("long, 500 ms wait", long, "--silence-ms", "500")
+            del os.environ["KOWAIRO_TRACKING"]
 
 
 if __name__ == "__main__":
     parser = arguments(__doc__)
-    parser.add_argument("--alone", action="store_true", help="leave out the plain chain")
-    parser.add_argument("--only", default="", help="the scene whose title holds this")
+    parser.add_argument("--only", default="", choices=["", "default", "analysis", "plain", "long"])
+    parser.add_argument("--split", default="test", help="use dev while tuning")
     options = parser.parse_args()
-    main(options.corpora, not options.alone, options.only)
+    main(options.corpora, options.only, options.split)
