@@ -73,7 +73,12 @@ def test_a_missing_extra_is_named(arguments, extra):
 
 def test_the_demo_is_heard():
     result = kowairo("demo", "--json")
-    heard = outcomes([json.loads(line) for line in result.stdout.splitlines()])
+    events = [json.loads(line) for line in result.stdout.splitlines()]
+    heard, finals = outcomes(events), [e for e in events if e["type"] == "utterance.final"]
     assert result.returncode == 0
-    assert len(heard) == 4
-    assert heard[1] == "止まって"
+    assert heard[0] == "今日はいい天気ですね"
+    assert [(final["intent"], final["slots"]) for final in finals if final["intent"]] == [
+        ("Guide", {"floor": 5})
+    ]
+    assert [event["text"] for event in events if event["type"] == "keyword"] == ["止まって"]
+    assert [final["language"] for final in finals] == ["ja"] * 4 + ["en"]
