@@ -1,6 +1,6 @@
 """The peer: the same models, wired together plainly.
 
-faster-whisper base (int8, greedy), pyopenjtalk, openSMILE, librosa's DTW and scikit-learn's SVR.
+faster-whisper (int8, greedy), pyopenjtalk, openSMILE, librosa's DTW and scikit-learn's SVR.
 The SVR is fitted to random numbers, since only its cost matters here. Live, it cuts utterances
 with Kowairo's segmenter, so that both chains get the same audio after the same wait.
 """
@@ -16,30 +16,28 @@ import opensmile
 import pyopenjtalk
 import soxr
 import zmq
-from faster_whisper import WhisperModel, decode_audio
+from benchmarks.recognition.peer import peer, transcribe
+from faster_whisper import decode_audio
 from sklearn.svm import SVR
 
 from kowairo import events
 from kowairo.audio.utterances import Cutter, Utterance
 from kowairo.config import Settings
 from kowairo.interfaces import FRAME, RATE, Samples, load_plugin
-from kowairo.models import store
 from kowairo.prosody.functionals import functionals
 from kowairo.prosody.normalization import warp
 from kowairo.service.transport.numbering import Numbering
 
 
 class Chain:
-    def __init__(self, threads: int) -> None:
-        folder = str(store.pull("whisper-base"))
-        self.whisper = WhisperModel(folder, compute_type="int8", cpu_threads=threads)
+    def __init__(self, size: str, threads: int) -> None:
+        self.whisper = peer(size, threads)
         self.smile = opensmile.Smile(opensmile.FeatureSet.IS09, "lld")
         random = np.random.default_rng(0)
         self.svrs = [SVR().fit(random.normal(size=(1000, 384)), random.normal(size=1000))] * 2
 
     def recognize(self, samples: Samples) -> str:
-        segments, _ = self.whisper.transcribe(samples, "ja", beam_size=1, without_timestamps=True)
-        return "".join(segment.text for segment in segments)
+        return transcribe(self.whisper, samples, "ja")
 
     def estimate(self, samples: Samples, text: str) -> list[float]:
         spoken = self.contours(samples)
@@ -90,8 +88,9 @@ def main() -> None:
     parser.add_argument("--input")
     parser.add_argument("--endpoint")
     parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--size", default="base", help="small cannot keep up live on two cores")
     options = parser.parse_args()
-    chain = Chain(options.threads)
+    chain = Chain(options.size, options.threads)
     if options.input:
         serve(chain, options.input, options.endpoint)
     for file in options.files:
