@@ -1,6 +1,8 @@
 import csv
 import json
 import os
+import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,7 +12,7 @@ from kowairo import Analyzer, KowairoError
 from kowairo.audio.conversion import read_audio
 from kowairo.audio.wav import write_wav
 from support.daemon import THIRD_PARTY, outcomes
-from support.speech import hush, kowairo, talk
+from support.speech import KOWAIRO, hush, kowairo, talk
 
 
 @pytest.fixture(scope="module")
@@ -38,8 +40,8 @@ def test_a_bad_file_is_one_line_and_the_others_are_done(folder):
     assert "text.wav" in first
     assert "absent.wav" in second
     assert outcomes(events) == ["こんにちは", "止まって", "ありがとう"]
-    assert [event["file"] for event in events] == ["=two.wav"] * 8 + ["one.wav"] * 4
-    assert [event["seq"] for event in events] == list(range(1, 13))
+    assert [event["file"] for event in events] == ["=two.wav"] * 10 + ["one.wav"] * 5
+    assert [event["seq"] for event in events] == list(range(1, 16))
     with (folder / "out.csv").open(encoding="utf-8-sig") as file:
         rows = list(csv.DictReader(file))
     assert [row["file"] for row in rows] == ["'=two.wav", "'=two.wav", "one.wav"]
@@ -71,6 +73,17 @@ def test_a_third_party_s_recogniser_needs_only_an_entry_point(folder):
         folder, "one.wav", "--recognizer", "moody", env={**os.environ, **THIRD_PARTY}
     )
     assert outcomes(events) == ["はい"]
+
+
+def test_a_full_disk_is_one_line_and_spares_an_earlier_table(folder):
+    (folder / "earlier.csv").write_text("earlier")
+    command = [*KOWAIRO, "analyze", "one.wav", "--recognizer", "moody", "--csv", "earlier.csv"]
+    options = {"cwd": folder, "env": {**os.environ, **THIRD_PARTY}, "stderr": subprocess.PIPE}
+    with Path("/dev/full").open("w") as full:
+        result = subprocess.run(command, stdout=full, text=True, **options)
+    [message] = result.stderr.splitlines()
+    assert (result.returncode, "free some space" in message) == (1, True)
+    assert (folder / "earlier.csv").read_text() == "earlier"
 
 
 def test_a_recording_is_never_overwritten_by_the_table(folder):

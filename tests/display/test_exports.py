@@ -3,8 +3,6 @@
 import csv
 import html
 import json
-import subprocess
-import sys
 from pathlib import Path
 
 import av
@@ -188,16 +186,3 @@ def test_a_full_disk_is_one_line_and_the_other_files_are_written(analyze, caplog
     [message] = caplog.messages
     assert "No space left" in message
     assert len(cues("a.srt")) == 3
-
-
-def test_a_full_disk_behind_the_standard_output_is_an_error_for_users():
-    program = (
-        "from kowairo import KowairoError\nfrom kowairo.display.lines import print_json\n"
-        "try: print_json({})\nexcept KowairoError as error: raise SystemExit(error)"
-    )
-    with Path("/dev/full").open("w") as full:
-        result = subprocess.run(
-            [sys.executable, "-c", program], stdout=full, stderr=subprocess.PIPE
-        )
-    [message] = result.stderr.decode().splitlines()
-    assert (result.returncode, "free some space" in message) == (1, True)

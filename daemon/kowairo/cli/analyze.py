@@ -29,7 +29,7 @@ _TIMES = [f"%Y-%m-%d{gap}%H:%M{seconds}" for gap in " T" for seconds in ("", ":%
 @click.option("--whole", is_flag=True, help="Take each file as one utterance.")
 @options.as_json
 @options.together(
-    *(click.option(f"--{name}", type=Path, metavar="FILE", help=h) for name, h in _EXPORTS.items())
+    *(options.once(f"--{name}", type=Path, metavar="FILE", help=h) for name, h in _EXPORTS.items())
 )
 @click.option(
     "--started",

@@ -15,8 +15,8 @@ from kowairo.errors import KowairoError, needs_extra
 @click.argument("files", nargs=-1, required=True, type=Path)
 @click.option("--each-voice", is_flag=True, help="List every unnamed voice, however many.")
 @options.as_json
-@click.option("--csv", "table", type=Path, metavar="FILE", help="Also write the table.")
-@click.option("--plot", type=Path, metavar="FILE", help="Also draw it (PNG, SVG or PDF).")
+@options.once("--csv", "table", type=Path, metavar="FILE", help="Also write the table.")
+@options.once("--plot", type=Path, metavar="FILE", help="Also draw it (PNG, SVG or PDF).")
 @options.config
 def command(
     files: tuple[Path, ...],
