@@ -7,7 +7,7 @@ import pytest
 
 from kowairo.cli import COMMANDS
 from support.daemon import outcomes
-from support.speech import kowairo
+from support.speech import KOWAIRO, kowairo
 
 HEAVY = {"numpy", "numba", "sklearn", "onnxruntime", "ctranslate2", "rich", "matplotlib"}
 
@@ -82,3 +82,12 @@ def test_the_demo_is_heard():
     ]
     assert [event["text"] for event in events if event["type"] == "keyword"] == ["止まって"]
     assert [final["language"] for final in finals] == ["ja"] * 4 + ["en"]
+
+
+def test_a_full_disk_is_one_line():
+    with open("/dev/full", "w") as full:  # noqa: PTH123
+        result = subprocess.run(
+            [*KOWAIRO, "models"], stdout=full, stderr=subprocess.PIPE, text=True
+        )
+    assert result.returncode == 1
+    assert result.stderr.splitlines() == ["kowairo: [Errno 28] No space left on device"]

@@ -77,6 +77,9 @@ def _run() -> int:
     except KowairoError as error:
         log.error("%s", error)
         return 1
+    except OSError as error:  # such as a full disk
+        log.error("%s", error)
+        return 1
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         return 2

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from kowairo.speakers.results import VoiceSample
+from kowairo.speakers.prints import Calibration, VoicePrint
+from kowairo.speakers.results import KnownSpeaker, VoiceSample
 
 from kowairo.audio.segmenter import SHORTEST_WAIT, Resumed, Span, Verdict, VerdictWanted
 from kowairo.audio.utterances import Began, Paused, Utterance, Window
@@ -14,7 +15,7 @@ from kowairo.commands.keyword_history import Spotted
 from kowairo.commands.list_files import ListFiles
 from kowairo.commands.results import Command, Interpretation
 from kowairo.config import Settings
-from kowairo.emotion.results import Embedding, Emotion, Observation
+from kowairo.emotion.results import Baseline, Embedding, Emotion, Observation
 from kowairo.events import SpeechEvent
 from kowairo.pipeline import stages
 from kowairo.pipeline.finals import plan_for
@@ -46,7 +47,7 @@ class Bench:
         self.scheduler = Scheduler(setup, self.queue, live, planner)
         self.stream = Stream(lambda span, verdict: self.verdicts.append(verdict))
         self.running, self.down, self.lost = {WORDS: [], FEELINGS: []}, set(), set()
-        self.start, self.named, self.speech = 0.0, False, True
+        self.start, self.named, self.speech, self.voice = 0.0, False, True, VoiceSample()
 
     def span(self, seconds, **fields):
         samples = np.zeros(int(16000 * seconds))
@@ -85,7 +86,7 @@ class Bench:
         words = Interpretation(text, text, None, "ja", command, self.named)
         known = {
             stages.EMBEDDING: Embedding(NOTHING, NOTHING, self.speech),
-            stages.VOICE: VoiceSample(),
+            stages.VOICE: self.voice,
             stages.RECOGNITION: Recognition(words, 1.0),
             stages.END_OF_TURN: Verdict(SHORTEST_WAIT),
             stages.PROSODY: Prosody(Observation(NOTHING), emotion(False)),
@@ -166,6 +167,22 @@ def test_the_words_of_a_pause_serve_as_a_partial():
     bench.hear(Resumed())
     bench.work()
     assert bench.of("recognition.partial", "text") == ["10"]
+
+
+def test_partials_follow_a_change_of_speaker_at_once():
+    bench = Bench()
+    voice = VoicePrint.of(np.ones(8, np.float32), 5.0)
+    bench.voice = VoiceSample(voice, 5.0, calibration=Calibration(0.7, 0.1, 0.1))
+    for name, neutral in (("first", (0.3, 0.1)), ("second", (-0.2, 0.0))):
+        known = KnownSpeaker(name, (voice,), baseline=Baseline(neutral=neutral))
+        bench.scheduler.conversation.configure(Settings(), [known])
+        bench.begin()
+        bench.hear(so_far=1)
+        bench.work(WORDS)
+        [partial] = bench.running[FEELINGS]
+        assert partial.analysis.results[stages.BASELINE].neutral == neutral
+        bench.end()
+        bench.work()
 
 
 def test_finals_keep_the_order_of_the_speech():

@@ -6,7 +6,7 @@ from kowairo import events
 from kowairo.audio.utterances import Utterance
 from kowairo.interfaces import RATE
 from kowairo.pipeline.stage import Results
-from kowairo.pipeline.stages import EMBEDDING, PARTIAL_TEXT, PROSODY, RECOGNITION
+from kowairo.pipeline.stages import EMBEDDING, PARTIAL_TEXT, PROSODY, RECOGNITION, VOICE
 from kowairo.service.scheduling.jobs import Analysis
 from kowairo.service.scheduling.utterance_queue import PendingUtterance
 
@@ -41,8 +41,10 @@ class Partials:
         return Analysis(Results(self.so_far), [PARTIAL_TEXT])
 
     def due_emotion(self) -> Analysis | None:
-        """The same for a partial emotion. It replaces one that is stuck in the emotion worker."""
-        if not self.so_far or len(self.so_far.samples) < self._emotion_due:
+        """The same for a partial emotion. It replaces one that waits for the emotion worker."""
+        work = self.emotion
+        under_way = work and (VOICE not in work.results or PROSODY in work.started)
+        if under_way or not self.so_far or len(self.so_far.samples) < self._emotion_due:
             return None
         self._emotion_due = len(self.so_far.samples) + _EMOTION_EVERY
         recent = replace(self.so_far, samples=self.so_far.samples[-_EMOTION_WINDOW:])
