@@ -110,6 +110,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "max_age_s": 10.0,
     },
     "respeaker": {"device": "ReSpeaker", "channel": 0, "barge_in": True},
+    "xvf3800": {"device": "XVF3800", "channel": 1, "barge_in": True},
 }
 
 _FIELDS = Settings.__struct_fields__
