@@ -1,11 +1,15 @@
 """Engines that crash, hang or lag, and signals."""
 
+import contextlib
+import shutil
 import signal
 
 import numpy as np
 import psutil
 import pytest
 
+from kowairo.emotion import storage
+from kowairo.errors import KowairoError
 from support.daemon import THIRD_PARTY, Daemon, outcomes
 from support.speech import hush, say, talk
 
@@ -31,12 +35,63 @@ def test_killed_and_frozen_workers_lose_nothing():
         assert daemon.of("status")[-1]["counters"]["worker_restarts"] == 4
 
 
-@pytest.mark.parametrize("mood", ["crash", "spin", "raise"])
+@pytest.mark.parametrize("mood", ["crash", "spin", "raise", "nonsense"])
 def test_an_engine_s_fault_costs_one_utterance(mood):
     with moody(mood) as daemon:
         daemon.play(np.concatenate([talk("こんにちは") / 2, shout(), talk("こんにちは") / 2]))
         assert daemon.finish() == ["はい", "fault", "はい"]
         assert "secret" not in daemon.log()
+
+
+def test_numpy_values_from_a_plugin_are_published_as_plain_ones():
+    with moody("numpy") as daemon:
+        daemon.play(shout())
+        assert daemon.finish() == ["はい"]
+        assert daemon.of("recognition.final")[0]["confidence"] == 0.5
+
+
+@pytest.mark.parametrize(
+    "victim", ["Scheduler.finished", "Scheduler.hear", "Reconfiguration.use_speaker"]
+)
+def test_a_bug_in_the_background_ends_the_daemon_instead_of_leaving_it_deaf(victim, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(
+        "from kowairo.service.reconfiguration import Reconfiguration\n"
+        "from kowairo.service.scheduling.scheduler import Scheduler\n"
+        f"{victim} = lambda *arguments: 1 / 0\n"
+    )
+    env = {"PYTHONPATH": f"{THIRD_PARTY['PYTHONPATH']}:{tmp_path}"}
+    with Daemon("--recognizer", "moody", "--preset", "vosk", env=env) as daemon:
+        daemon.ready()
+        if "speaker" in victim:
+            with pytest.raises(KowairoError):
+                daemon.ctl("speaker", timeout=0.2)
+        else:
+            with contextlib.suppress(BrokenPipeError):
+                daemon.say("はい")
+        assert daemon.process.wait(30) == 1
+        assert "ZeroDivisionError" in daemon.log()
+
+
+def test_commands_go_on_without_the_emotion_worker_and_under_the_old_lists(tmp_path):
+    phrases, model = tmp_path / "phrases.txt", tmp_path / "model.safetensors"
+    phrases.write_text("止まって\n")
+    shutil.copy(storage.locate("default"), model)
+    with Daemon("--phrases", phrases, "--model", model) as daemon:
+        daemon.ready()
+        phrases.write_text('"止まって\n')
+        with pytest.raises(KowairoError, match="line 1"):
+            daemon.ctl("reload", timeout=120)
+        daemon.worker("recognizer").kill()
+        daemon.wait("status", state="recovering")
+        daemon.ready()
+        model.unlink()  # The emotion worker cannot come back without it.
+        daemon.worker("emotion").kill()
+        daemon.say("止まって")
+        assert daemon.wait("recognition.final")["phrase"] == "止まって"
+        emotion = daemon.wait("emotion.final")
+        assert (emotion["label"], emotion["confidence"]) == ("uncertain", 0)
+        assert daemon.wait("utterance.final")["mood"] is None
+        assert daemon.ctl("status")["state"] == "recovering"
 
 
 def test_live_overload_is_shed_and_said():

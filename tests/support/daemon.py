@@ -1,10 +1,12 @@
 """A real daemon in another process, heard through plain pyzmq."""
 
 import contextlib
+import fcntl
 import os
 import socket
 import subprocess
 import tempfile
+import termios
 import time
 from collections import defaultdict
 from pathlib import Path
@@ -105,6 +107,17 @@ class Daemon(Events):
     def play(self, samples):
         self.process.stdin.write(pcm16(samples))
         self.process.stdin.flush()
+
+    def caught_up(self):
+        """Wait until the daemon has read all that was played."""
+        while fcntl.ioctl(self.process.stdin, termios.FIONREAD, bytes(4)) != bytes(4):
+            self.wait("status")
+
+    def outlast_echo(self):
+        """Wait for a status from after the time that a mute outlasts its end."""
+        later = time.time() + 0.3
+        while self.wait("status")["time"] < later:
+            pass
 
     def say(self, *texts, **options):
         self.play(talk(*texts, **options))

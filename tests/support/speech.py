@@ -18,12 +18,18 @@ def say(text, language="ja"):
     return voice.synthesize(text) * np.float32(0.5)
 
 
+def trimmed(samples):
+    """`samples` without the silence at either end."""
+    first, *_, last = np.flatnonzero(np.abs(samples) > 0.01)
+    return samples[first:last]
+
+
 def hush(seconds, seed=0):
     """A quiet room."""
     return np.random.default_rng(seed).normal(0, 3e-4, round(seconds * RATE)).astype(np.float32)
 
 
-def talk(*texts, language="ja", gap=0.8):
+def talk(*texts, language="ja", gap=1.6):
     """Utterances one after another in a quiet room."""
     pieces = [piece for text in texts for piece in (say(text, language), np.zeros(int(gap * RATE)))]
     samples = np.concatenate([np.zeros(RATE // 2), *pieces], dtype=np.float32)

@@ -1,4 +1,4 @@
-from kowairo.service.input.mute import Mute
+from kowairo.service.input.mute import Mute, RobotSpeech
 
 
 def test_a_mute_covers_capture_time_and_the_echo():
@@ -17,3 +17,17 @@ def test_a_lease_runs_out_unless_renewed():
     mute.begin(0, 2, echo=0)
     mute.begin(1, 2, echo=0)
     assert [mute.covers(at, at) for at in (0.5, 2.5, 3.5)] == [True, True, False]
+
+
+def test_the_robot_s_text_lasts_as_long_as_its_lease():
+    robot = RobotSpeech()
+    robot.announce(0, 2, "止まってください", echo=0.2)
+    robot.announce(1, 2, None, echo=0.2)
+    robot.announce(2, 0, None, echo=0.2)
+    assert (robot.text, robot.covers(2.1, 2.1), robot.covers(2.3, 9)) == (
+        "止まってください",
+        True,
+        False,
+    )
+    robot.announce(5, 2, None, echo=0.2)
+    assert robot.text == ""

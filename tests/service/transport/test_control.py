@@ -7,12 +7,13 @@ import threading
 from pathlib import Path
 
 import msgpack
+import numpy as np
 import pytest
 import zmq
 
 from kowairo.errors import KowairoError
 from support.daemon import Daemon, outcomes
-from support.speech import hush, kowairo, say
+from support.speech import hush, kowairo, say, trimmed
 
 
 @pytest.fixture(scope="module")
@@ -73,6 +74,50 @@ def test_speech_that_a_mute_cuts_off_is_not_obeyed(daemon):
     consumed(daemon)
     daemon.wait("utterance.dropped", reason="muted")
     daemon.ready()
+
+
+def test_the_robot_s_lease_never_ends_an_operator_s_mute(daemon):
+    assert daemon.ctl("speaking", seconds=60, text="こんにちは")["state"] == "muted"
+    daemon.ctl("unmute")
+    daemon.ctl("mute")
+    daemon.ctl("speaking", seconds=0)
+    daemon.outlast_echo()
+    assert daemon.ctl("status")["state"] == "muted"
+    daemon.ctl("unmute")
+    daemon.ready()
+
+
+def test_a_mute_makes_no_command_of_half_a_sentence_but_a_prompt_reply_counts(daemon):
+    def heard(under_mute, afterwards):
+        daemon.ctl("mute")
+        daemon.play(np.concatenate([hush(3), under_mute]))
+        daemon.caught_up()
+        daemon.ctl("unmute")
+        daemon.outlast_echo()
+        daemon.play(np.concatenate([afterwards, hush(2)]))
+        return daemon.wait("recognition.final")
+
+    daemon.ctl("phrases", lines=["止まって"])
+    subject, verb = trimmed(say("電車が")), trimmed(say("止まって"))
+    cut, reply = heard(subject, verb), heard(np.concatenate([subject, hush(0.35)]), verb)
+    assert "止まって" in cut["text"]
+    assert (cut["phrase"], reply["phrase"]) == (None, "止まって")
+    daemon.ctl("phrases")
+
+
+def test_intents_can_be_sent_and_their_slots_arrive(daemon, tmp_path):
+    (tmp_path / "intents.yaml").write_text(
+        "language: ja\nintents:\n  GoTo:\n    data:\n      - sentences: ['{floor}階に行って']\n"
+        "lists:\n  floor:\n    range: {from: 1, to: 9}\n"
+    )
+    assert not kowairo(
+        "ctl", "intents", tmp_path / "intents.yaml", "--endpoint", daemon.endpoint
+    ).stderr
+    daemon.say("5階に行って")
+    final = daemon.wait("utterance.final", intent="GoTo")
+    assert (final["slots"], final["phrase"]) == ({"floor": 5}, None)
+    assert 0.5 < final["command_confidence"] <= 1
+    daemon.ctl("intents")
 
 
 def test_phrases_and_speaker_through_the_command(daemon, tmp_path):
