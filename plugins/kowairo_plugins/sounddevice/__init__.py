@@ -1,1 +1,1 @@
-"""The microphone, through PortAudio."""
+"""The microphone: a source of the sound server, or else a device of ALSA through PortAudio."""

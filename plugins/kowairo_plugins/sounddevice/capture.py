@@ -1,79 +1,71 @@
-"""The child process that talks to PortAudio. It needs no NumPy, and starts in a moment.
+"""The child process that talks to the sound system. It needs no NumPy, so it starts quickly.
 
 It writes one line of JSON, which describes the devices, the open stream or a failure. An open
 stream's blocks follow, each a `BLOCK` header and then float32 samples.
 """
 
+import contextlib
 import json
 import os
 import struct
 import sys
+import threading
 import time
-import unicodedata
+from dataclasses import asdict
 from typing import Any, BinaryIO
 
 from kowairo.errors import KowairoError
 from kowairo.processes import die_with_parent, private_stdout
+from kowairo_plugins.sounddevice import portaudio, servers
+from kowairo_plugins.sounddevice.inputs import Input, Read, check_channel
 
 BLOCK = struct.Struct("<dI?")
 """The monotonic time of the first sample, the bytes that follow, and whether input was lost."""
 
-_BLOCK_S = 0.032
-_ANY_COUNT = 32  # a sound server offers this many channels or more, whatever the microphone has
+
+def _devices() -> list[dict[str, Any]]:
+    """A server's sources, then ALSA's devices. Only the latter can be chosen by their index."""
+    sources = server.sources() if (server := servers.running()) else []
+    default = None
+    with contextlib.suppress(KowairoError):
+        default = servers.choose(sources, "")
+    listed = [asdict(one) | {"index": None, "default": one == default} for one in sources]
+    try:
+        devices = portaudio.inputs()
+    except KowairoError:
+        if server:  # its sources need no PortAudio
+            return listed
+        raise
+    return listed + [asdict(one) | {"default": one.default and not server} for one in devices]
 
 
-def _inputs(sounddevice: Any) -> list[dict[str, Any]]:
-    return [
-        {
-            "index": device["index"],
-            "name": device["name"],
-            "channels": device["max_input_channels"],
-            "rate": round(device["default_samplerate"]),
-            "default": device["index"] == sounddevice.default.device[0],
-        }
-        for device in sounddevice.query_devices()
-        if device["max_input_channels"]
-    ]
+def _open(name: str, channel: int) -> tuple[Input, Read]:
+    server = None if name.isdecimal() or "hw:" in name else servers.running()
+    if server and (source := servers.choose(server.sources(), name)):
+        check_channel(source, channel)
+        read = server.start(source)
+        threading.Thread(target=_exit_on_change, args=(server, name, source), daemon=True).start()
+        return source, read
+    device = portaudio.choose(name, channel)
+    return device, portaudio.start(device)
 
 
-def _plain(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).casefold().strip()
+def _exit_on_change(server: servers.Server, name: str, source: Input) -> None:
+    """End the process as soon as `name` no longer means `source`. The parent then opens anew."""
+    try:
+        while (now := servers.choose(server.sources(), name)) and now.index == source.index:
+            server.wait_for_change()
+    finally:
+        os._exit(1)
 
 
-def _choose(devices: list[dict[str, Any]], name: str) -> dict[str, Any]:
-    matches = [
-        d for d in devices if (name in (d["name"], str(d["index"])) if name else d["default"])
-    ]
-    matches = matches or [d for d in devices if _plain(name) in _plain(d["name"])]
-    if not matches:
-        wanted = f"no microphone is called {name!r}" if name else "there is no microphone"
-        raise KowairoError(f"{wanted}; plug it in, or choose one from: kowairo devices")
-    if name and len(matches) > 1:
-        names = ", ".join(repr(device["name"]) for device in matches)
-        raise KowairoError(f"{name!r} matches several microphones; choose one of {names}")
-    return matches[0]
-
-
-def _capture(sounddevice: Any, out: BinaryIO, name: str, channel: int) -> None:
-    device = _choose(_inputs(sounddevice), name)
-    if channel >= device["channels"]:
-        raise KowairoError(
-            f"{device['name']!r} has no channel {channel}; choose 0 to {device['channels'] - 1}"
-        )
-    rate, channels = device["rate"], device["channels"]
-    if channels >= _ANY_COUNT and "hw:" not in device["name"]:
-        # Asked for fewer than the microphone has, the server would mix the others in.
-        channels = max(8, channel + 1)
-    frames = round(_BLOCK_S * rate)
-    # A long buffer costs no delay here, since each block is read as soon as it is complete.
-    mic = sounddevice.RawInputStream(rate, frames, device["index"], channels, "float32", 0.25)
-    mic.start()
-    _say(out, {"name": device["name"], "rate": rate, "channels": channels})
+def _capture(out: BinaryIO, name: str, channel: int) -> None:
+    opened, read = _open(name, channel)
+    _say(out, asdict(opened))
     try:
         while True:
-            data, lost = mic.read(frames)
-            captured = time.monotonic() - (frames + mic.read_available) / rate
-            out.write(BLOCK.pack(captured, len(data), lost) + bytes(data))
+            data, age, lost = read()
+            out.write(BLOCK.pack(time.monotonic() - age, len(data), lost) + data)
             out.flush()
     finally:
         os._exit(1)  # closing the stream of a dead device can hang
@@ -89,20 +81,12 @@ def main(name: str | None = None, channel: str = "0") -> None:
     die_with_parent()
     out = private_stdout()
     try:
-        import sounddevice
-    except OSError:
-        _say(out, {"error": "PortAudio is not installed; run: sudo apt install libportaudio2"})
-        return
-    try:
         if name is None:
-            _say(out, {"devices": _inputs(sounddevice)})
+            _say(out, {"devices": _devices()})
         else:
-            _capture(sounddevice, out, name, int(channel))
+            _capture(out, name, int(channel))
     except KowairoError as error:
         _say(out, {"error": str(error)})
-    except sounddevice.PortAudioError as error:
-        advice = "if another program holds it, stop that program or use --device pulse"
-        _say(out, {"error": f"cannot open the microphone: {error.args[0]}; {advice}"})
 
 
 if __name__ == "__main__":

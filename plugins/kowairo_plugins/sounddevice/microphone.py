@@ -17,14 +17,14 @@ from kowairo.config import Settings
 from kowairo.errors import KowairoError
 from kowairo.interfaces import Block
 from kowairo.processes import python_module
-from kowairo_plugins.sounddevice import capture
+from kowairo_plugins.sounddevice import capture, cards
 
 _OPENING_S = 10.0
 _STALL_S = 2.0
 
 
 class Microphone:
-    """The device whose name holds `settings.device`, at its own rate and channel count."""
+    """The input whose name holds `settings.device`, with all its channels."""
 
     live = True
 
@@ -33,9 +33,14 @@ class Microphone:
 
     @staticmethod
     def devices() -> list[dict[str, Any]]:
-        """Each input's index, name, channels and rate, and whether it is the default."""
+        """The fields of each `Input`. A source of a sound server has no index."""
         with _child() as (_, answer):
             return answer["devices"]
+
+    @staticmethod
+    def obstacles() -> list[str]:
+        """A message for each sound card that is left out of `devices`, since it is busy."""
+        return cards.obstacles()
 
     def blocks(self) -> Iterator[Block]:
         with _child(self._name, str(self._channel)) as (pipe, stream):

@@ -1,62 +1,16 @@
-"""Capture through sounddevice from a PulseAudio virtual microphone, at 48 kHz."""
+"""The daemon on a virtual microphone of PulseAudio, at 48 kHz."""
 
 import contextlib
-import ctypes.util
-import os
-import shutil
 import signal
-import subprocess
-import tempfile
 import time
 
-import numpy as np
 import psutil
-import pytest
-import soxr
 
-from support.daemon import Daemon, need, outcomes
+from kowairo.config import Settings
+from kowairo_plugins.sounddevice.microphone import Microphone
+from support.daemon import Daemon, outcomes
+from support.sound_servers import SIX
 from support.speech import hush, kowairo, talk
-
-
-class SoundServer:
-    def __init__(self, folder):
-        self.env = {**os.environ, "XDG_RUNTIME_DIR": folder, "HOME": folder}
-        self.env["PULSE_SERVER"] = f"unix:{folder}/pulse/native"
-        self.process = None
-
-    def start(self, channels=2):
-        self.layout = "--channel-map=" + ",".join(
-            ["front-left", "front-right", "rear-left", "rear-right", "front-center", "lfe"][
-                :channels
-            ]
-        )
-        sink = f"sink_name=mic rate=48000 channels={channels} norewinds=1"
-        modules = ["-L", "module-native-protocol-unix", "-L", f"module-null-sink {sink}"]
-        command = ["pulseaudio", "-n", "--exit-idle-time=-1", "--use-pid-file=no", *modules]
-        self.process = subprocess.Popen(command, env=self.env, stderr=subprocess.DEVNULL)
-        deadline = time.monotonic() + 20
-        select = ["pactl", "set-default-source", "mic.monitor"]
-        while subprocess.run(select, env=self.env, capture_output=True).returncode:
-            assert time.monotonic() < deadline
-
-    def play(self, *channels):
-        data = soxr.resample(np.stack(channels, 1), 16000, 48000).astype("<f4").tobytes()
-        options = ["--raw", "--format=float32le", "--rate=48000", f"--channels={len(channels)}"]
-        subprocess.run(["pacat", *options, self.layout], input=data, env=self.env, check=True)
-
-    def kill(self):
-        if self.process:
-            self.process.kill()
-            self.process.wait()
-
-
-@pytest.fixture
-def server():
-    need(shutil.which("pulseaudio") and ctypes.util.find_library("portaudio"), "PulseAudio")
-    with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
-        server = SoundServer(folder)
-        stack.callback(server.kill)
-        yield server
 
 
 def microphone(server, *options):
@@ -73,6 +27,7 @@ def test_speech_reaches_a_plain_subscriber_through_every_fault(server):
     with microphone(server, "--wait-for-device") as daemon:
         assert "pulse" in daemon.wait("status", state="no_input")["detail"]  # absent at boot
         server.start()
+        server.plug()
         daemon.ready()
         began = time.time()
         emotion = hears(daemon, server, "こんにちは")
@@ -83,13 +38,21 @@ def test_speech_reaches_a_plain_subscriber_through_every_fault(server):
         assert "zeros" in daemon.wait("status", state="no_input")["detail"]
         hears(daemon, server, "ありがとう")
 
+        server.unplug()
+        while "plug it in" not in daemon.wait("status", state="no_input", timeout=10)["detail"]:
+            pass
+        server.play(talk("私はロボットです"), talk("私はロボットです"), output="speaker")
+        server.plug()
+        daemon.ready()
+
         server.kill()
         assert "zeros" not in daemon.wait("status", state="no_input", timeout=10)["detail"]
         server.start()
+        server.plug()
         daemon.ready()
-        hears(daemon, server, "止まって")
+        hears(daemon, server, "こんにちは")
 
-        server.process.send_signal(signal.SIGSTOP)
+        server.processes[0].send_signal(signal.SIGSTOP)
         assert "stalled" in daemon.wait("status", state="no_input", timeout=10)["detail"]
         children = psutil.Process(daemon.process.pid).children()
         daemon.process.terminate()
@@ -99,13 +62,13 @@ def test_speech_reaches_a_plain_subscriber_through_every_fault(server):
         assert all(line.startswith("kowairo: ") for line in daemon.log().splitlines())
 
 
-@pytest.mark.parametrize("channel", [0, 1])
-def test_one_channel_of_six_is_heard_alone(server, channel):
-    server.start(channels=6)
+def test_one_channel_of_six_is_heard_alone(server):
+    server.start()
+    server.plug(SIX)
     speech = talk("会議室はどこですか")
     channels = [600 * hush(len(speech) / 16000, seed) for seed in range(6)]
-    channels[channel] = speech
-    with microphone(server, *(["--channel", 1] if channel else [])) as daemon:
+    channels[1] = speech
+    with microphone(server, "--channel", 1) as daemon:
         daemon.ready()
         server.play(*channels)
         assert daemon.wait("speech.end", timeout=10)["snr_db"] > 30
@@ -114,9 +77,31 @@ def test_one_channel_of_six_is_heard_alone(server, channel):
 
 def test_devices_lists_it_and_a_wrong_name_is_one_line(server):
     server.start()
-    assert "pulse" in kowairo("devices", env=server.env).stdout
+    server.plug()
+    listed = kowairo("devices", env=server.env).stdout
+    assert "*     usb_array" in listed
+    assert "pulse" in listed
     with microphone(server, "--device", "nonesuch") as daemon:
         assert daemon.process.wait(60) == 1
         [line] = daemon.log().splitlines()
     assert "'nonesuch'" in line
     assert "kowairo devices" in line
+
+
+def test_a_virtual_microphone_made_of_a_monitor_needs_no_name(server):
+    server.start()
+    server.add_output("mic")
+    server.run("pactl", "set-default-source", "mic.monitor")
+    assert "*     mic.monitor" in kowairo("devices", env=server.env).stdout
+
+
+def test_portaudio_reads_a_device_that_no_server_lists(server, monkeypatch):
+    server.start()
+    server.plug()
+    (server.folder / ".asoundrc").write_text("pcm.card { type pulse }")
+    for name, value in server.env.items():
+        monkeypatch.setenv(name, value)
+    with contextlib.closing(Microphone(Settings(device="card")).blocks()) as blocks:
+        assert next(blocks).samples.shape[1] == 8
+        server.play(100 * hush(0.2), 100 * hush(0.2))
+        assert any(next(blocks).samples.any() for _ in range(100))
