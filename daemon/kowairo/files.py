@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
+from kowairo import sandbox
 from kowairo.errors import KowairoError
 
 TEXT_LIMIT = 256 << 20
@@ -19,7 +20,8 @@ def read_text(path: Path, encoding: str = "utf-8", limit: int = TEXT_LIMIT) -> s
             raise KowairoError(f"{path} is larger than {limit >> 10} KiB; is it the right file?")
         return path.read_text(encoding).removeprefix("\ufeff")
     except OSError as error:
-        raise KowairoError(f"cannot read {path}: {error.strerror}; check the path") from error
+        remedy = sandbox.obstacle(path) or "check the path"
+        raise KowairoError(f"cannot read {path}: {error.strerror}; {remedy}") from error
     except LookupError as error:
         raise KowairoError(f"unknown --encoding {encoding!r}; try utf-8 or cp932") from error
     except UnicodeError as error:

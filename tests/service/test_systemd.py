@@ -1,17 +1,24 @@
 """The units, and the daemon as they run it."""
 
+import configparser
 import os
 import re
+import shlex
 import shutil
 import socket
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
 import pytest
+import zmq
 
-from kowairo import paths
+from kowairo import paths, sandbox
 from kowairo.config import Settings, load_settings
+from kowairo.errors import KowairoError
+from kowairo.files import read_text
+from kowairo.service.transport.sockets import bind
 from support.daemon import THIRD_PARTY, Daemon, need
 from support.speech import hush, kowairo
 
@@ -90,8 +97,68 @@ def test_it_runs_unprivileged_and_offline_with_nowhere_to_cache():
 
 def test_prepare_takes_models_from_a_folder(tmp_path):
     env = {**os.environ, "XDG_DATA_HOME": str(tmp_path), "KOWAIRO_OFFLINE": "true"}
-    assert "models pull whisper-base" in kowairo("models", "prepare", env=env).stderr
+    assert "models pull whisper-small" in kowairo("models", "prepare", env=env).stderr
     assert (
         kowairo("models", "prepare", "--from", paths.data_dir() / "models", env=env).returncode == 0
     )
-    assert re.search("whisper-base +installed", kowairo("models", env=env).stdout)
+    assert re.search("whisper-small +installed", kowairo("models", env=env).stdout)
+
+
+def test_reload_fails_on_a_bad_file(tmp_path):
+    unit = configparser.ConfigParser(strict=False, interpolation=None)
+    unit.read_string((UNITS / "user/kowairo@.service").read_text().replace("\\\n", " "))
+    (config := tmp_path / "kowairo/mic.toml").parent.mkdir()
+    config.write_text('recognizer = "moody"')
+    with tempfile.TemporaryDirectory() as runtime:
+        line = unit["Service"]["ExecReload"]
+        for short, long in {"$$": "$", "%i": "mic", "%t": runtime, "%E": str(tmp_path)}.items():
+            line = line.replace(short, long)
+        (folder := Path(runtime, "kowairo/mic")).mkdir(parents=True)
+
+        def reload(text):
+            config.write_text(text)
+            env = {**os.environ, "PATH": str(Path(sys.executable).parent)}
+            return subprocess.run(shlex.split(line), env=env, capture_output=True, text=True)
+
+        env = {**THIRD_PARTY, "RUNTIME_DIRECTORY": str(folder)}
+        with Daemon("--config", config, env=env) as daemon:
+            daemon.ready()
+            assert reload('recognizer = "moody"\necho_ms = 100').returncode == 0
+            assert reload("no settings").returncode == 1
+            refused = reload('recognizer = "moody"\nphrases = "missing.txt"')
+            assert refused.returncode == 1
+            assert "missing.txt" in refused.stderr
+
+
+def test_the_group_can_open_an_ipc_endpoint():
+    mask = os.umask(0o027)  # as in the system unit
+    with tempfile.TemporaryDirectory() as folder, zmq.Context.instance().socket(zmq.PUB) as server:
+        try:
+            bind(server, f"ipc://{folder}/events", "--endpoint")
+        finally:
+            os.umask(mask)
+        assert Path(folder, "events").stat().st_mode & 0o067 == 0o060
+
+
+MOUNTS = """\
+90 89 0:40 / / ro,relatime - ext4 /dev/sda1 rw
+91 90 0:41 /systemd/inaccessible/dir /home ro,nosuid - tmpfs tmpfs rw
+92 90 0:40 /tmp/systemd-private-5e0-kowairo@mic.service-x/tmp /tmp rw - ext4 /dev/sda1 rw
+93 90 0:40 /var/lib/kowairo /var/lib/kowairo rw,relatime - ext4 /dev/sda1 rw
+"""
+
+
+def test_errors_name_the_sandbox_and_the_remedy(tmp_path, monkeypatch):
+    (tmp_path / "mounts").write_text(MOUNTS)
+    monkeypatch.setattr(sandbox, "_MOUNTS", tmp_path / "mounts")
+    monkeypatch.setenv("INVOCATION_ID", "1")
+    with pytest.raises(KowairoError, match=r"hides /home \(ProtectHome=\); use a path"):
+        read_text(Path("/home/nobody/phrases.txt"))
+    with pytest.raises(KowairoError, match="PrivateTmp"):
+        bind(None, "ipc:///tmp/events", "--endpoint")
+    state = Path("/var/lib/kowairo")
+    assert "ReadWritePaths=" in sandbox.obstacle(Path("/srv/recordings"), state)
+    assert sandbox.obstacle(Path("/srv/phrases.txt")) is None
+    assert sandbox.obstacle(state / "recordings", state) is None
+    monkeypatch.delenv("INVOCATION_ID")
+    assert sandbox.obstacle(Path("/home/nobody")) is None

@@ -1,12 +1,13 @@
 """Installing, finding and removing models."""
 
 import logging
+import os
 import shutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from kowairo import paths
+from kowairo import paths, sandbox
 from kowairo.config import Settings
 from kowairo.errors import KowairoError
 from kowairo.interfaces import load_plugin, plugins
@@ -49,12 +50,11 @@ def locate(name: str) -> Path:
         if not installed(name):
             raise NotInstalled(name)
         path, remedy = folder(name), f"run: kowairo models pull {name}"
-    elif (path := Path(name).expanduser()).exists():
+    elif os.path.exists(path := Path(name).expanduser()):  # noqa: PTH110  # it never raises
         remedy = "copy the model again"
     else:
-        raise KowairoError(
-            f"no model or folder is called {name!r}; name a folder, or see: kowairo models list"
-        )
+        remedy = sandbox.obstacle(path) or "name a folder, or see: kowairo models list"
+        raise KowairoError(f"no model or folder is called {name!r}; {remedy}")
     if file := inventory.damaged_file(path):
         raise KowairoError(f"{path / file} is damaged or missing; {remedy}")
     return path

@@ -7,7 +7,7 @@ import zmq
 import zmq.asyncio
 from zmq.auth.asyncio import AsyncioAuthenticator
 
-from kowairo import events
+from kowairo import events, sandbox
 from kowairo.client import keys as curve
 from kowairo.errors import KowairoError
 from kowairo.service.transport.sockets import bind, is_local
@@ -27,6 +27,8 @@ class Publisher:
                 f"{endpoint} would send speech beyond this machine unencrypted; "
                 "run `kowairo keys FOLDER` and add --keys FOLDER"
             )
+        if keys and (obstacle := sandbox.obstacle(Path(keys))):
+            raise KowairoError(f"cannot read the keys in {keys}: {obstacle}")
         self._context = zmq.asyncio.Context()
         self._socket = self._context.socket(zmq.XPUB)
         self._socket.sndhwm, self._socket.linger = _QUEUE, _LINGER_MS

@@ -4,11 +4,13 @@ import contextlib
 import errno
 import ipaddress
 import socket
+import stat
 from pathlib import Path
 from typing import Any
 
 import zmq
 
+from kowairo import paths, sandbox
 from kowairo.errors import KowairoError
 
 
@@ -24,12 +26,21 @@ def is_local(endpoint: str) -> bool:
 
 
 def bind(server: zmq.Socket[Any], endpoint: str, option: str) -> None:
-    """Bind, or raise an error that tells the user to choose another `option`."""
+    """Bind, or raise an error that tells the user to choose another `option`.
+
+    A socket in the file system can be opened by the daemon's group, whatever the umask.
+    """
+    transport, _, address = endpoint.partition("://")
+    file = Path(address) if transport == "ipc" and not address.startswith(("@", "*")) else None
+    if file and (obstacle := sandbox.obstacle(file, paths.runtime_dir())):
+        raise KowairoError(f"cannot listen on {endpoint}: {obstacle}")
     try:
-        if endpoint.startswith("ipc://"):
-            _claim(endpoint.removeprefix("ipc://"))
+        if file:
+            _claim(file)
         server.ipv6 = "[" in endpoint
         server.bind(endpoint.replace("tcp://localhost:", "tcp://127.0.0.1:"))
+        if file:
+            file.chmod(file.stat().st_mode | stat.S_IRGRP | stat.S_IWGRP)
     except (zmq.ZMQError, OSError) as error:
         if error.errno == errno.EADDRINUSE:
             raise KowairoError(
@@ -38,10 +49,10 @@ def bind(server: zmq.Socket[Any], endpoint: str, option: str) -> None:
         raise KowairoError(f"cannot listen on {endpoint}: {error}; change {option}") from error
 
 
-def _claim(path: str) -> None:
+def _claim(path: Path) -> None:
     """ZeroMQ deletes whatever is at the path, be it a live socket or somebody's file."""
     with socket.socket(socket.AF_UNIX) as probe:
-        if probe.connect_ex(path) == 0:
+        if probe.connect_ex(str(path)) == 0:
             raise OSError(errno.EADDRINUSE, "in use")
-    if Path(path).exists() and not Path(path).is_socket():
+    if path.exists() and not path.is_socket():
         raise OSError("a file is there")
