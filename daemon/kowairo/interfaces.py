@@ -69,7 +69,10 @@ class Detector(Protocol):
 
 
 class Constraint(Protocol):
-    """A set of texts, as a deterministic automaton over their characters."""
+    """A set of texts, as a deterministic automaton over their characters.
+
+    The texts are in lower case, with no spaces and no punctuation but decimal points.
+    """
 
     @property
     def start(self) -> Hashable:
@@ -97,8 +100,13 @@ class Decoder(Protocol):
     def score(self, texts: Sequence[str], language: str) -> Sequence[float]:
         """The log probability that each text is the whole utterance."""
 
-    def search(self, constraint: Constraint, language: str) -> Sequence[Hypothesis]:
-        """The likeliest texts that the constraint allows, the best first."""
+    def search(
+        self, constraint: Constraint, language: str, heard: str, drafts: Sequence[str]
+    ) -> Sequence[Hypothesis]:
+        """The transcript `heard`, the `drafts`, and any allowed texts that score about as well."""
+
+    def confirm(self, text: str, language: str) -> Sequence[float]:
+        """The log probability of each token of `text`, and of its end, when it is expected."""
 
 
 @dataclass(frozen=True)
@@ -112,11 +120,6 @@ class Transcript:
     """False if the recogniser can tell that this was no speech at all."""
     score: Callable[[Sequence[str]], Sequence[float]] | None = None
     """If the recogniser can tell: the log probability that each text is the whole utterance."""
-    phones: Callable[[], Mapping[str, Samples]] | None = None
-    """If it can tell: the log probability of each of the reader's phones, frame by frame.
-
-    "pau" is silence and also the blank of connectionist temporal classification.
-    """
     category: str | None = None
     """From a recogniser that uses the speaker's profile: the category that fitted best."""
     language: str | None = None
