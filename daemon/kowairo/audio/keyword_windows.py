@@ -8,8 +8,8 @@ import numpy as np
 from kowairo.audio.segmenter import LEAD
 from kowairo.interfaces import Samples
 
-LENGTH = 44
-"""The most frames in a window (1.4 s). A keyword must fit in it with a hop to spare."""
+LENGTH = 64
+"""The most frames in a window (2 s). A keyword must fit in it with a hop to spare."""
 HOP = 9
 """Frames between looks while speech goes on (288 ms)."""
 

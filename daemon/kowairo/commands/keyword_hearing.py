@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
-from kowairo.interfaces import Samples
+from kowairo.audio.keyword_windows import KeywordWindow
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Hearing:
 class KeywordEar(Protocol):
     """A recogniser's search for some keywords. Several threads may use it at the same time."""
 
-    def hear(self, samples: Samples) -> list[Hearing]:
+    def hear(self, window: KeywordWindow) -> list[Hearing]:
         """The window in each language that it may be in."""
 
 

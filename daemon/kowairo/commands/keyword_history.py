@@ -3,12 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 from kowairo.language.pronunciation import letters
 
 _TO_HIRAGANA = {code + 0x60: code for code in range(ord("ぁ"), ord("ゖ") + 1)}
+_LEAST_OVERLAP = 0.4  # Words that overlap by less than this share follow each other.
+_REMEMBERED_S = 2.0  # A later window may reach further back than this one does.
 _SHORTEST_STEM = 4  # An echo of "stopped" may be heard as "stop", but hardly "good" as "go".
 
 
@@ -20,42 +22,58 @@ class Spotted:
     """The keyword as it is listed."""
     confidence: float
     """From 0 to 1."""
-    at_s: float
-    """Seconds from the start of the window to the middle of the word."""
-    slack_s: float
-    """How far from `at_s` another window may place the same saying."""
+    start_s: float
+    """Seconds from the start of the window."""
+    end_s: float
+    language: str
+    """The language of the keyword."""
+
+    def overlap(self, other: "Spotted") -> float:
+        """The share of the shorter word that both cover, or 0 if they are different sayings.
+
+        One saying may be heard as "stop" and as ストップ, so keywords of different languages
+        compete for a place. Keywords of one language do not, since "help me" includes "help".
+        """
+        if self.text != other.text and self.language == other.language:
+            return 0.0
+        common = min(self.end_s, other.end_s) - max(self.start_s, other.start_s)
+        shorter = min(self.end_s - self.start_s, other.end_s - other.start_s)
+        return common / shorter if common > _LEAST_OVERLAP * shorter > 0 else 0.0
+
+    def later(self, seconds: float) -> "Spotted":
+        """The same word, timed from an earlier start."""
+        return replace(self, start_s=self.start_s + seconds, end_s=self.end_s + seconds)
 
 
 class KeywordHistory:
     """The recent sayings of one stream. Its windows come in order, and any may be left out."""
 
     def __init__(self) -> None:
-        self._sayings: list[tuple[str, float]] = []
+        self._sayings: list[Spotted] = []
 
     def new(
         self, spotted: Sequence[Spotted], window_end_s: float, window_length_s: float
     ) -> list[Spotted]:
         """Those of a window's keywords that no earlier window has reported.
 
-        Each earlier saying accounts for one of them at most, the nearest. So a word that is
-        repeated quickly counts again even if it lies within the slack of the one before.
+        Each earlier saying accounts for one of them at most, the one that it overlaps most. So
+        a word that is repeated quickly counts again even if it is placed only roughly.
         """
         start = window_end_s - window_length_s
-        sayings = [saying for saying in self._sayings if saying[1] > start - window_length_s]
+        words = [word.later(start) for word in spotted]
+        sayings = [saying for saying in self._sayings if saying.end_s > start - _REMEMBERED_S]
         pairs = sorted(
-            (distance, number, earlier)
-            for (number, word), (earlier, (text, at)) in product(
-                enumerate(spotted), enumerate(sayings)
-            )
-            if word.text == text and (distance := abs(start + word.at_s - at)) <= word.slack_s
+            (-overlap, number, earlier)
+            for (number, word), (earlier, saying) in product(enumerate(words), enumerate(sayings))
+            if (overlap := word.overlap(saying))
         )
         known: dict[int, int] = {}
         for _, number, earlier in pairs:
             if number not in known and earlier not in known.values():
                 known[number] = earlier
-        fresh = [word for number, word in enumerate(spotted) if number not in known]
-        self._sayings = sayings + [(word.text, start + word.at_s) for word in fresh]
-        return fresh
+        fresh = [number for number in range(len(words)) if number not in known]
+        self._sayings = sayings + [words[number] for number in fresh]
+        return [spotted[number] for number in fresh]
 
 
 def occurs_in(keyword_text: str, robot_text: str) -> bool:

@@ -12,6 +12,8 @@ _TO_HIRAGANA = {code + 0x60: code for code in range(ord("ぁ"), ord("ゖ") + 1)}
 _UNSPACED = ("ja", "zh", "yue", "th")
 _SHORTEST_PART = 5
 """Without spaces, a keyword of fewer sounds counts only as whole words of the transcript."""
+_SOUND_S = 0.075  # A sound takes this long in slow speech.
+_DRAWL_S = 0.25  # The last sound of a word may be drawn out by this much.
 
 
 class KeywordList:
@@ -25,18 +27,31 @@ class KeywordList:
         """For each language, the ways in which a recogniser may write the keywords."""
         self._by_sound: dict[str, dict[str, str]] = {}
         for entry in entries:
-            language = self.language[entry.text] = written_language(entry.spoken, languages)
-            sound = pronouncer(language).of(entry.spoken)
-            self.length[entry.text] = len(sound)
-            self._by_sound.setdefault(language, {}).setdefault(sound, entry.text)
-            spellings = self.spellings.setdefault(language, {})
-            if language not in _UNSPACED or len(sound) >= _SHORTEST_PART:
-                for spelling in _spellings(entry, language):
-                    spellings.setdefault(spelling, entry.text)
-        if "ja" in languages:  # In Japanese speech, a name such as Alexa is written in katakana.
-            for entry in entries:
-                if entry.spoken.isascii() and (sound := pronouncer("ja").of(entry.spoken)):
-                    self._by_sound.setdefault("ja", {}).setdefault(sound, entry.text)
+            language = self.language[entry.text] = written_language(entry.text, languages)
+            # A reading in another script, as in "Alexa,アレクサ", is for another language.
+            own = written_language(entry.spoken, languages) == language
+            self.length[entry.text] = self._add(
+                entry.text, entry.spoken if own else entry.text, language
+            )
+        for entry in entries:
+            # In Japanese speech, a name such as Alexa is written in katakana.
+            foreign = "ja" in languages and self.language[entry.text] != "ja"
+            if foreign and len(pronouncer("ja").of(entry.spoken)) >= _SHORTEST_PART:
+                self._add(entry.text, entry.spoken, "ja")
+
+    def _add(self, keyword: str, spoken: str, language: str) -> int:
+        """Listen for `keyword` in `language`, and give the number of its sounds there."""
+        sound = pronouncer(language).of(spoken)
+        self._by_sound.setdefault(language, {}).setdefault(sound, keyword)
+        spellings = self.spellings.setdefault(language, {})
+        if language not in _UNSPACED or len(sound) >= _SHORTEST_PART:
+            for spelling in _spellings(keyword, spoken, language):
+                spellings.setdefault(spelling, keyword)
+        return len(sound)
+
+    def longest_s(self, keyword: str) -> float:
+        """How long the keyword takes if it is said slowly."""
+        return _DRAWL_S + _SOUND_S * self.length[keyword]
 
     def in_text(self, hearing: Hearing) -> Iterator[Sighting]:
         """Each run of whole words in the transcript that sounds like a keyword."""
@@ -53,7 +68,10 @@ class KeywordList:
                         break
                     keyword = keywords.get(sound)
                     # English that the Japanese reader reads alike, as "stoop", is another word.
-                    if keyword and language in (hearing.language, self.language[keyword]):
+                    if not keyword or language not in (hearing.language, self.language[keyword]):
+                        continue
+                    # A short sound arises by chance where words meet, as はい does in 私はいます.
+                    if len(sound) >= _SHORTEST_PART or last - first < len(sounds.words(keyword)):
                         yield _sighting(keyword, hearing, edges[first], edges[last + 1])
 
 
@@ -65,11 +83,11 @@ def _sighting(keyword: str, hearing: Hearing, start: int, end: int) -> Sighting:
     )
 
 
-def _spellings(entry: Entry, language: str) -> list[str]:
-    text = entry.text.strip("!?.,。、！？ ")
+def _spellings(keyword: str, spoken: str, language: str) -> list[str]:
+    text = keyword.strip("!?.,。、！？ ")
     if language not in _UNSPACED:
         forms = [text, text.lower(), text.capitalize(), text.title(), text.upper()]
-        return [f" {form}" for form in (*forms, text.title().replace(" ", ""), entry.spoken)]
+        return [f" {form}" for form in (*forms, text.title().replace(" ", ""), spoken)]
     reader = pronouncer(language).reader
-    reading = reader.reading(entry.spoken) if reader else entry.spoken
+    reading = reader.reading(spoken) if reader else spoken
     return [text, reading, reading.translate(_TO_HIRAGANA)]

@@ -1,19 +1,27 @@
 """Keyword spotting: which listed words a short window of audio holds."""
 
-import math
+from dataclasses import replace
 
 import numpy as np
 
-from kowairo.audio.keyword_windows import KeywordWindow
-from kowairo.commands.keyword_hearing import Hearing, KeywordRecognizer, Sighting
+from kowairo.audio.keyword_windows import HOP, LENGTH, KeywordWindow
+from kowairo.commands.keyword_acceptance import Candidate, accepted, candidates
+from kowairo.commands.keyword_hearing import Hearing, KeywordRecognizer
 from kowairo.commands.keyword_history import Spotted
 from kowairo.commands.keyword_list import KeywordList
 from kowairo.commands.list_files import ListFile
 from kowairo.commands.lists import read_list
 from kowairo.config import Settings
-from kowairo.interfaces import RATE, Recognizer, Samples
+from kowairo.errors import KowairoError
+from kowairo.interfaces import FRAME, RATE, Recognizer
 
-_SLACK_S = 0.25
+MOST_KEYWORDS = 500
+
+_SPARE_S = HOP * FRAME / RATE + 0.15
+"""A window is this much longer than a keyword, so that one of them holds the word whole."""
+_LONGEST_S = LENGTH * FRAME / RATE
+_SHOUT_S = 0.4  # Before a pause, a word may have been drawn out by this much more.
+_BLUR_S = 0.35  # Without the recogniser's timing, a word may lie this far from its estimate.
 
 
 class KeywordSpotter:
@@ -21,7 +29,16 @@ class KeywordSpotter:
 
     def __init__(self, file: ListFile, settings: Settings, recognizer: Recognizer) -> None:
         entries = read_list(file, settings.languages, phrases=True)
+        if len(entries) > MOST_KEYWORDS:
+            raise KowairoError(f"{file.name} has over {MOST_KEYWORDS} keywords; use --phrases")
         self.keywords = KeywordList(entries, settings.languages)
+        longest = max(self.keywords.length, key=self.keywords.longest_s)
+        if self.keywords.longest_s(longest) > _LONGEST_S:
+            raise KowairoError(
+                f"{file.name}: {longest!r} is too long for a keyword; "
+                "list a word or two of it, or use --phrases"
+            )
+        self._needed_s = self.keywords.longest_s(longest) + _SPARE_S
         self._recognizer, self._language = recognizer, settings.first_language
         self._ear = None
         if isinstance(recognizer, KeywordRecognizer):
@@ -29,20 +46,34 @@ class KeywordSpotter:
 
     def spot(self, window: KeywordWindow) -> list[Spotted]:
         """The keywords in `window`, in the order in which they were said."""
-        found: list[Sighting] = []
-        for hearing in self._transcribed(window.samples):
-            found += self.keywords.in_text(hearing)
-        slack = len(window.samples) / RATE
-        return [
-            Spotted(s.keyword, math.exp(s.score), (s.start_s + s.next_s) / 2, slack) for s in found
-        ]
+        return accepted(self.candidates(window)) if self._ear else self._in_transcript(window)
 
-    def _transcribed(self, samples: Samples) -> list[Hearing]:
-        """Any recogniser's text, with its characters spread evenly over the window."""
+    def candidates(self, window: KeywordWindow) -> list[Candidate]:
+        """The keywords that may be in `window`, however unlikely, if the recogniser weighs them.
+
+        To save time, only as much of the window's end is heard as the longest keyword needs.
+        """
+        needed = round((self._needed_s + _SHOUT_S * window.paused) * RATE)
+        part = replace(window, samples=window.samples[-needed:])
+        skipped_s = (len(window.samples) - len(part.samples)) / RATE
+        found = candidates(self._ear.hear(part) if self._ear else [], part, self.keywords)
+        return [replace(candidate, word=candidate.word.later(skipped_s)) for candidate in found]
+
+    def _in_transcript(self, window: KeywordWindow) -> list[Spotted]:
+        """With any recogniser: the keywords in its text, which is spread evenly over the window."""
         stream = self._recognizer.open()
-        stream.feed(samples)
+        stream.feed(window.samples)
         transcript = stream.finish()
         text = transcript.text if transcript.speech else ""
-        times = np.linspace(0, len(samples) / RATE, len(text) + 1).tolist()
-        scores = [math.log(max(transcript.confidence, 1e-6))] * len(text)
-        return [Hearing(transcript.language or self._language, 1.0, text, times, scores)]
+        times = np.linspace(0, len(window.samples) / RATE, len(text) + 1).tolist()
+        hearing = Hearing(transcript.language or self._language, 1.0, text, times, [0] * len(text))
+        return [
+            Spotted(
+                sighting.keyword,
+                transcript.confidence,
+                sighting.start_s - _BLUR_S,
+                sighting.next_s + _BLUR_S,
+                self.keywords.language[sighting.keyword],
+            )
+            for sighting in dict.fromkeys(self.keywords.in_text(hearing))
+        ]

@@ -9,8 +9,10 @@ from kowairo.interfaces import load_plugin
 from kowairo.language.completeness import Ending
 from kowairo.language.pronunciation import letters
 
-_LONGEST_REQUEST = 16
+_LONGEST_REQUEST = 14
 """The most letters in a clause in て that may be a request. Longer ones are mostly narration."""
+_LONGEST_REPLY = 3
+"""The most words in a reply that ends in an interjection."""
 _CONTEXT = 40
 """How many of a text's last characters are analysed."""
 
@@ -28,6 +30,7 @@ _EXCLAMATION = re.compile(
 )
 _QUESTION = re.compile(r"(?:どこ|だれ|誰|いつ|いくら|どれ|どっち|何時|なに|何)$")
 _POLITE = {"です", "ます", "ませ", "まし", "でし", "ましょ", "でしょ"}
+_POLITE_ENDINGS = ("ございます", "ございました", "でしょ", "ましょ", "ください")
 _INFLECTED = {"動詞", "形容詞", "助動詞"}
 
 
@@ -51,9 +54,11 @@ def japanese_ending(text: str) -> Ending:
         return Ending.HESITATION
     if _GREETING.search(plain) or _EXCLAMATION.fullmatch(plain):
         return Ending.REPLY
+    if plain.endswith(_POLITE_ENDINGS):
+        return Ending.CLOSED
     if not isinstance(reader, MorphemeReader):
         return Ending.UNKNOWN
-    # With a full stop, the analyser would rather find a form that ends a sentence.
+    # The closing mark is removed, or the analyser would prefer a form that ends a sentence.
     bare = re.sub(r"\W+$", "", unicodedata.normalize("NFKC", text))[-_CONTEXT:]
     words = [word for word in reader.morphemes(bare) if word[1] != "記号"]
     if not words:
@@ -66,7 +71,7 @@ def japanese_ending(text: str) -> Ending:
             return Ending.CLOSED
         return Ending.PREDICATE if "基本形" in form else Ending.OPEN
     if part == "感動詞":
-        return Ending.REPLY if len(words) <= 3 else Ending.UNKNOWN
+        return Ending.REPLY if len(words) <= _LONGEST_REPLY else Ending.PREDICATE
     if part in ("接続詞", "連体詞", "接頭詞", "副詞"):
         return Ending.OPEN
     return Ending.PREDICATE if _QUESTION.search(plain) else Ending.UNKNOWN
@@ -81,9 +86,11 @@ def _after_particle(words: list[tuple[str, str, str, str]], length: int) -> Endi
         # A particle such as ね also follows a phrase in the middle of a sentence: 私はね.
         after_phrase = before[1] == "助詞" and before[2] in ("格助詞", "係助詞")
         return Ending.OPEN if after_phrase else Ending.CLOSED
-    if word in ("て", "で", "って") and before[1] in _INFLECTED and length <= _LONGEST_REQUEST:
-        return Ending.OPEN if _polite(words[:-1]) else Ending.REQUEST
-    return Ending.OPEN
+    # A request is made of a verb in the active voice, or its negative, and it names no subject.
+    verb = (before[1] == "動詞" and before[2] != "接尾") or (before[0], word) == ("ない", "で")
+    subject = any(part == "助詞" and particle in ("は", "が") for particle, part, _, _ in words)
+    request = word in ("て", "で") and verb and not subject and length <= _LONGEST_REQUEST
+    return Ending.REQUEST if request else Ending.OPEN
 
 
 def _polite(words: list[tuple[str, str, str, str]]) -> bool:

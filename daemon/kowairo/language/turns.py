@@ -1,8 +1,21 @@
 """Whether a speaker has finished, judged at a pause from their words and their voice."""
 
+import math
+from dataclasses import dataclass
 from enum import Enum
+from functools import cache
+from pathlib import Path
+
+import msgspec
 
 from kowairo.language.completeness import Ending, ending_of
+
+SCALES_FILE = Path(__file__).with_name("turn_scales.json")
+"""`python -m kowairo.training.turns head` rebuilds it."""
+WEIGHED = (Ending.OPEN, Ending.UNKNOWN, Ending.PREDICATE, Ending.CLOSED)
+"""The endings that are weighed against the voice. Read speech has too few of the others."""
+
+_SUREST = 1e-6  # A probability stays this far from 0 and 1, so that it has odds.
 
 
 class Turn(Enum):
@@ -11,6 +24,46 @@ class Turn(Enum):
     FINISHED = "finished"
     DOUBTFUL = "doubtful"
     UNFINISHED = "unfinished"
+
+
+_BY_WORDS_ALONE = {
+    Ending.HESITATION: Turn.UNFINISHED,
+    Ending.OPEN: Turn.UNFINISHED,
+    Ending.UNKNOWN: Turn.DOUBTFUL,
+    Ending.REQUEST: Turn.DOUBTFUL,
+    Ending.PREDICATE: Turn.FINISHED,
+    Ending.REPLY: Turn.FINISHED,
+    Ending.CLOSED: Turn.FINISHED,
+}
+
+
+@dataclass(frozen=True)
+class Scale:
+    """How the voice and the ending of a language add up to a score, and what the score means."""
+
+    voice: float
+    """The weight of the log odds that the recogniser gives."""
+    endings: dict[str, float]
+    """What each ending adds."""
+    unfinished_below: float
+    finished_from: float
+
+    def verdict(self, voice: float, ending: Ending) -> Turn:
+        voice = min(max(voice, _SUREST), 1 - _SUREST)
+        score = self.voice * math.log(voice / (1 - voice)) + self.endings[ending.value]
+        if score < self.unfinished_below:
+            return Turn.UNFINISHED
+        return Turn.FINISHED if score >= self.finished_from else Turn.DOUBTFUL
+
+
+def scale_name(language: str) -> str:
+    """The languages without rules for their endings share one scale."""
+    return language if language in ("ja", "en") else "other"
+
+
+@cache
+def _scales() -> dict[str, Scale]:
+    return msgspec.json.decode(SCALES_FILE.read_bytes(), type=dict[str, Scale])
 
 
 def judge_turn(
@@ -28,10 +81,16 @@ def judge_turn(
     that a listed command matched, and `extensible` that its template could go on. `unfinished`
     says that the words are only the robot's name or the beginning of a template.
     """
-    ending = ending_of(text, language)
-    if command:
-        closed = ending is Ending.CLOSED and not extensible
-        return Turn.FINISHED if closed and (voice or 0) > 0.5 else Turn.DOUBTFUL
-    if unfinished or ending in (Ending.HESITATION, Ending.OPEN):
+    if unfinished and not command:
         return Turn.UNFINISHED
-    return Turn.DOUBTFUL if ending in (Ending.UNKNOWN, Ending.REQUEST) else Turn.FINISHED
+    ending = ending_of(text, language)
+    turn = _BY_WORDS_ALONE[ending]
+    if voice is not None and ending in WEIGHED:
+        turn = _scales()[scale_name(language)].verdict(voice, ending)
+    if not command:
+        return turn
+    if extensible:
+        return Turn.UNFINISHED if turn is Turn.UNFINISHED else Turn.DOUBTFUL
+    # ドアを開けて may go on with ほしくない, so both the words and the voice must have ended.
+    safe = turn is Turn.FINISHED and ending is Ending.CLOSED and voice is not None
+    return Turn.FINISHED if safe else Turn.DOUBTFUL

@@ -1,0 +1,44 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kowairo.language.completeness import Ending, ending_of
+
+JAPANESE = {
+    Ending.HESITATION: ["すみません", "あのー、すみません。", "えーっと", "会議室は、あの"],
+    Ending.OPEN: [
+        "私は",
+        "明日の",
+        "駅に行きたいので。",
+        "そして",
+        "私はね",
+        "実は、困っていまして",
+    ],
+    Ending.UNKNOWN: ["コーヒー", "三階の会議室"],
+    Ending.REQUEST: ["ちょっと待って", "行かないで!"],
+    Ending.PREDICATE: ["ドアを開けてほしくない", "嬉しい", "駅はどこ?"],
+    Ending.REPLY: ["はい", "うん。", "ありがとう", "なんで?", "だめー!", "こんにちは"],
+    Ending.CLOSED: ["案内してください", "元気ですか", "いいね", "やめろ", "遅れてしまいました"],
+}
+ENGLISH = {
+    Ending.HESITATION: ["Excuse me.", "I'd like a, um...", "Well,"],
+    Ending.OPEN: ["Take me to the.", "Could you", "I want to", "Go left and", "I’d like"],
+    Ending.UNKNOWN: ["What is it for?", "Go to room A.", "Turn the light on.", "I think so"],
+    Ending.REPLY: ["Yes!", "No, thanks.", "Help me"],
+    Ending.CLOSED: ["Open the door, please."],
+}
+
+
+@pytest.mark.parametrize(("language", "table"), [("ja", JAPANESE), ("en", ENGLISH)])
+def test_the_last_words_decide_and_the_punctuation_does_not(language, table):
+    expected = {text: ending for ending, texts in table.items() for text in texts}
+    assert {text: ending_of(text, language) for text in expected} == expected
+
+
+def test_another_language_gives_no_sign():
+    assert ending_of("Ich gehe an", "de") is Ending.UNKNOWN
+
+
+@given(st.text(max_size=60), st.sampled_from(["ja", "en", "ko"]))
+def test_any_text_has_an_ending(text, language):
+    assert ending_of(text, language) in Ending
