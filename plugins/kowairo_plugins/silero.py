@@ -20,9 +20,10 @@ from kowairo.interfaces import FRAME, RATE, Samples
 _CONTEXT = 64  # samples of the previous frame that the model wants before each frame
 _WINDOW = _CONTEXT + FRAME
 
-_RENEWAL = 96  # frames (3 s) between chances to renew the state
-_WARM_UP = 24  # frames of the recent past that a fresh state hears before it is used
-_SPEECH = 0.5  # a probability that leaves no doubt; no renewal interrupts such speech
+_RENEWAL = 48  # frames (1.5 s) between chances to renew the state
+_WARM_UP = 12  # frames of the recent past that a fresh state hears before it is used
+_IDLE = 31  # frames (1 s) without speech that a renewal needs, so that it cuts no utterance
+_SPEECH, _SURE = 0.25, 0.6  # the probabilities that suggest speech, and that leave no doubt
 _CLEAR = 10 ** (15 / 10)  # the ratio of energy (15 dB) by which a sound stands clear of the room
 
 _HIGH_HZ = (340, 1100)  # the fundamental frequencies that are judged again
@@ -63,7 +64,7 @@ class Silero:
         windows = np.hstack([contexts[:-1], frames])
         results: list[float] = []
         while len(windows):
-            if self._position % _RENEWAL == 0 and self._position - self._last_speech > _WARM_UP:
+            if self._position % _RENEWAL == 0 and self._position - self._last_speech > _IDLE:
                 self._renew()
             batch, windows = np.split(windows, [_RENEWAL - self._position % _RENEWAL])
             plain = self._plain.run(batch).tolist()
@@ -80,8 +81,8 @@ class Silero:
         """The final probability of the next window, given the model's plain one."""
         # A fresh state is also quicker to take the noise itself for speech. Until it is sure,
         # it is therefore doubted about sounds that do not stand clear of the room.
-        if probability < _SPEECH and energy < self._doubted_energy:
-            probability **= 2
+        if probability < _SURE and energy < self._doubted_energy:
+            probability *= _SPEECH / _SURE
         if high or self._position < self._high_until:
             probability = max(probability, self._judge_slowed(window, high))
         if probability >= _SPEECH:
