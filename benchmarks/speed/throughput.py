@@ -21,7 +21,9 @@ def main(corpora: Path, every: int = 7) -> None:
     timed([*PLAIN, files[0]])  # This converts the weights and compiles librosa's kernels.
     one, some = timed([*PLAIN, files[0]]).cpu, timed([*PLAIN, *files[::every]]).cpu
     plain = one + (some - one) * (len(files) - 1) / (len(files[::every]) - 1)
-    print(f"  plain chain      CPU {plain:.1f} s, from {some:.1f} s for {len(files[::every])} clips")
+    print(
+        f"  plain chain      CPU {plain:.1f} s, from {some:.1f} s for {len(files[::every])} clips"
+    )
     print(f"  The plain chain takes {plain / ours.cpu:.1f} times the CPU.")
 
 

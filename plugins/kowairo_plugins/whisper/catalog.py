@@ -37,7 +37,7 @@ def _recipe(
         f"Whisper {size}, 99 languages ({megabytes} MB download)",
         tuple(Download(f"{origin}/{name}", f"sha256:{value}") for name, value in hashes.items()),
         _build,
-        marker="decoder.onnx",
+        marker="layers.onnx",
     )
 
 

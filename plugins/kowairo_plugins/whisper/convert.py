@@ -43,7 +43,7 @@ def convert(source: Path, target: Path) -> None:
     (target / vocabulary.FILE).write_bytes(msgspec.msgpack.encode(table))
     shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
     decoder_graphs.write_memory(weights, target / "memory.onnx")
-    decoder_graphs.write_layers(weights, generation["alignment_heads"], target / "decoder.onnx")
+    decoder_graphs.write_layers(weights, generation["alignment_heads"], target / "layers.onnx")
     for group, tokens in table.groups.items():
         decoder_graphs.write_output(weights, np.array(tokens), target / f"{group}.onnx")
     for name in ("tokens", "positions"):  # The official values have only half precision.

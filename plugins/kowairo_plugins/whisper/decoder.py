@@ -36,9 +36,10 @@ class TokenTree:
         """Run the prompt. `memory` comes from `Model.memory`, and `context` is official tokens."""
         self._model, self._memory = model, memory
         self.vocabulary = model.vocabulary(language)
-        self._names = [x.name for x in model.layers.get_inputs() if x.name.startswith("past")]
-        nothing = np.empty((model.positions.shape[1] // HEAD, 0, HEAD), np.float32)
-        self._past = [nothing] * len(self._names)
+        cached = [x for x in model.layers.get_inputs() if x.name.startswith("past")]
+        nothing = (model.positions.shape[1] // HEAD, 0, HEAD)
+        self._names = [x.name for x in cached]
+        self._past = [np.empty(nothing, "f8" if "double" in x.type else "f4") for x in cached]
         prompt = model.prompt(language, context)
         self._prompt = np.arange(len(prompt))
         self._paths: list[list[int]] = []

@@ -1,9 +1,10 @@
 """Whisper's decoder as ONNX graphs in int8.
 
 A token's result is the same to the last bit whichever other tokens share its pass. That is why a
-draft can be checked in one pass without changing the outcome, and it takes two precautions.
-Activations are rounded row by row. And every product in floating point has a factor other than 1,
-because ONNX Runtime would otherwise sum a single row in another order than several.
+draft can be checked in one pass without changing the outcome, and it takes three precautions.
+Activations are rounded row by row. Every product in single precision has a factor other than 1,
+because ONNX Runtime would otherwise sum a single row in another order than several. And sums over
+earlier tokens, whose order in the cache depends on the draft, are taken in double precision.
 """
 
 from collections.abc import Sequence
@@ -33,10 +34,21 @@ _ATTENTION = """
     {name}_by_key = com.microsoft.FusedMatMul <alpha = {scale}, transB = 1> ({k}, {q})
     {name}_scores = Transpose <perm = [0, 2, 1]> ({name}_by_key)
     {name}_masked = Add({name}_scores, {mask})
-    {name}_shares = Softmax({name}_masked)
-    {name}_twice = com.microsoft.FusedMatMul <alpha = 2.0> ({name}_shares, {v})
-    {name}_rows = Transpose <perm = [1, 0, 2]> ({name}_twice)
+    {weighing}
+    {name}_rows = Transpose <perm = [1, 0, 2]> ({name}_heads)
     {name} = Reshape({name}_rows, by_row)"""
+_WEIGHING = """
+    {name}_shares = Softmax({name}_masked)
+    {name}_heads = com.microsoft.FusedMatMul <alpha = 2.0> ({name}_shares, {v})"""
+_EXACT_WEIGHING = """
+    {name}_top = ReduceMax <axes = [-1]> ({name}_masked)
+    {name}_below = Sub({name}_masked, {name}_top)
+    {name}_odds = Exp({name}_below)
+    {name}_exact = Cast <to = 11> ({name}_odds)
+    {name}_total = ReduceSum({name}_exact, last_axis)
+    {name}_weighed = MatMul({name}_exact, {v})
+    {name}_mean = Div({name}_weighed, {name}_total)
+    {name}_heads = Cast <to = 1> ({name}_mean)"""
 
 
 class _Graph:
@@ -48,6 +60,7 @@ class _Graph:
             "byte_step": np.array(1 / 127, np.float32),
             "byte_zero": np.array(128, np.uint8),
             "by_head": np.array([0, -1, HEAD]),
+            "last_axis": np.array([-1]),
             "by_row": np.array([0, -1]),
         }
 
@@ -68,11 +81,13 @@ class _Graph:
         self._nodes += _HEADS.format(name=name, x=x)
         return name
 
-    def attend(self, name: str, layer: str, x: str, **parts: str) -> str:
+    def attend(self, name: str, layer: str, x: str, exact: bool, **parts: str) -> str:
         """Add to `x` the output of the checkpoint's attention `layer`."""
-        self._nodes += _ATTENTION.format(name=name, scale=HEAD**-0.5, **parts)
+        weighing = (_EXACT_WEIGHING if exact else _WEIGHING).format(name=name, **parts)
+        self._nodes += _ATTENTION.format(name=name, scale=HEAD**-0.5, weighing=weighing, **parts)
         weight, bias = self._weights.layer(f"{layer}.out_proj")
-        out = self.linear(f"{name}_out", name, rounded(f"{name}_out", weight / 2, bias))
+        weight = weight if exact else weight / 2
+        out = self.linear(f"{name}_out", name, rounded(f"{name}_out", weight, bias))
         return self.node(f"{name}_sum", f"Add({x}, {out})")
 
     def save(self, inputs: Sequence[str], outputs: Sequence[str], file: Path) -> None:
@@ -107,10 +122,9 @@ def write_layers(weights: Weights, aligned: Sequence[Sequence[int]], file: Path)
     outputs = ["float[?, ?] y", "float[?, ?] alignment"]
     for n in range(weights.depth("decoder")):
         x = _layer(graph, weights, n, x)
-        inputs += [
-            f"float[?, ?, ?] {kind}_{part}{n}" for kind in ("past", "heard") for part in "kv"
-        ]
-        outputs += [f"float[?, ?, ?] all_{part}{n}" for part in "kv"]
+        inputs += [f"float[?, ?, ?] {name}{n}" for name in ("heard_k", "heard_v", "past_k")]
+        inputs += [f"double[?, ?, ?] past_v{n}"]
+        outputs += [f"float[?, ?, ?] all_k{n}", f"double[?, ?, ?] all_v{n}"]
         if heads := [head for layer, head in aligned if layer == n]:
             graph.arrays[f"aligned{n}"] = np.array(heads)
             alignment.append(graph.node(f"follow{n}", f"Gather(cross{n}_shares, aligned{n})"))
@@ -130,11 +144,13 @@ def _layer(graph: _Graph, weights: Weights, n: int, x: str) -> str:
     own, cross = f"{layer}.self_attn", f"{layer}.encoder_attn"
     qkv = graph.heads(f"qkv{n}_heads", project(f"qkv{n}", x, own, "qkv"))
     graph.node(f"q{n}, k{n}, v{n}", f"Split <axis = 0> ({qkv})")
-    k, v = (graph.node(f"all_{p}{n}", f"Concat <axis = 1> (past_{p}{n}, {p}{n})") for p in "kv")
-    x = graph.attend(f"own{n}", own, x, q=f"q{n}", k=k, v=v, mask="mask")
+    k = graph.node(f"all_k{n}", f"Concat <axis = 1> (past_k{n}, k{n})")
+    graph.node(f"exact_v{n}", f"Cast <to = 11> (v{n})")
+    v = graph.node(f"all_v{n}", f"Concat <axis = 1> (past_v{n}, exact_v{n})")
+    x = graph.attend(f"own{n}", own, x, exact=True, q=f"q{n}", k=k, v=v, mask="mask")
     q = graph.heads(f"ask{n}_heads", project(f"ask{n}", x, cross, "q"))
     heard = {"k": f"heard_k{n}", "v": f"heard_v{n}"}
-    x = graph.attend(f"cross{n}", cross, x, q=q, mask="offsets", **heard)
+    x = graph.attend(f"cross{n}", cross, x, exact=False, q=q, mask="offsets", **heard)
     norm = weights.layer(f"{layer}.final_layer_norm")
     wide = graph.linear(f"wide{n}", x, normed(f"wide{n}", *norm, *weights.layer(f"{layer}.fc1")))
     hidden = graph.node(f"hidden{n}", f"com.microsoft.Gelu({wide})")

@@ -13,6 +13,8 @@ from kowairo_plugins.whisper.runtime import load_graph, reading
 from kowairo_plugins.whisper.silence import SUMMARY_FILE
 from kowairo_plugins.whisper.vocabulary import Tokens, Vocabulary
 
+_SIZES = {384: "tiny", 512: "base", 768: "small", 1280: "turbo"}  # by width
+
 
 class Model:
     """An installed model's encoder and decoder. Several threads may use it at the same time."""
@@ -20,7 +22,7 @@ class Model:
     def __init__(self, folder: Path, threads: int = 1) -> None:
         self._folder, self._threads = folder, threads
         self.tokens = Tokens(folder)
-        self.layers = load_graph(folder / "decoder.onnx", threads)
+        self.layers = load_graph(folder / "layers.onnx", threads)
         self._memory = load_graph(folder / "memory.onnx", threads)
         self.encoder = shared_encoder(folder, threads)
         self.encoder.load(self.encoder.blocks)
@@ -30,6 +32,9 @@ class Model:
             self.embeddings = np.load(file, mmap_mode="r")
         with reading(folder / SUMMARY_FILE) as file:
             self._silence = load_file(file)
+        width = self.positions.shape[1]
+        self.size = _SIZES[min(_SIZES, key=lambda known: abs(known - width))]
+        """Which of the official sizes this model is, or is nearest to."""
         self._outputs = {"special": load_graph(folder / "special.onnx", threads)}
         self._vocabularies: dict[str, Vocabulary] = {}
         self._lock = threading.Lock()

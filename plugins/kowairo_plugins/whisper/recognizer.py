@@ -1,6 +1,9 @@
-"""Recognition with Whisper, on a window as short as the utterance allows."""
+"""Recognition with Whisper, at a cost that follows the length of the speech."""
 
-import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -8,18 +11,20 @@ from kowairo.config import Settings
 from kowairo.errors import KowairoError
 from kowairo.interfaces import RATE, BufferedStream, Samples, Transcript, plugins
 from kowairo.models import store
-from kowairo_plugins.whisper.decoder import log_softmax
-from kowairo_plugins.whisper.greedy import decode
+from kowairo_plugins.whisper.confidence import confidence, signs
+from kowairo_plugins.whisper.memo import AudioMemo
 from kowairo_plugins.whisper.model import Model
+from kowairo_plugins.whisper.passages import Drafts, Passage, Transcriber
 from kowairo_plugins.whisper.pieces import pieces
-from kowairo_plugins.whisper.repeats import without_loop
-from kowairo_plugins.whisper.rescoring import EncodedSpeech
+from kowairo_plugins.whisper.rescoring import UNSPACED, EncodedSpeech
 
-_TOKENS_A_SECOND = 14
+_REMEMBERED_S = 60
+_OPENING = RATE // 2  # An utterance's drafts are found again by this many of its first samples.
+_STRAY_SPACE = re.compile(r"(?<=[^\0-\x7f])\s+(?=[^\0-\x7f])")
 
 
 class Whisper:
-    """Whisper of any size, choosing among the listed languages."""
+    """Whisper of any size. A result depends on the audio alone, whatever was heard before."""
 
     incremental = False
     multilingual = True
@@ -28,37 +33,95 @@ class Whisper:
         name = f"whisper-{settings.whisper_model}"
         folder = store.locate(name if name in plugins("models") else settings.whisper_model)
         self.model = Model(folder, settings.threads)
-        known = self.model.tokens.table.languages
-        self._languages = settings.languages or tuple(known)
         for language in settings.languages:
-            if language not in known:
+            if language not in self.model.tokens.table.languages:
                 raise KowairoError(
                     f"Whisper does not know the language {language!r}; "
                     "use a two-letter code such as ja or en"
                 )
             self.model.vocabulary(language)
-        self._first = settings.first_language
+        self._languages, self._first = settings.languages, settings.first_language
+        self._transcriber = Transcriber(self.model, settings.languages)
+        self._heard: AudioMemo[dict[str, list[Passage]]] = AudioMemo(_REMEMBERED_S)
+        self._drafts: AudioMemo[Drafts] = AudioMemo(8)
 
     def open(self) -> BufferedStream:
-        return BufferedStream(self.transcribe, lambda samples: self.transcribe(samples).text)
+        return BufferedStream(self.transcribe, self.glance)
+
+    def glance(self, samples: Samples) -> str:
+        """A quick guess at an unfinished utterance. It becomes the draft of the next result."""
+        passages, _ = self._passages(samples, finished=False)
+        return _joined([one for one in _believed(passages) if one.attempt.ended])
 
     def transcribe(self, samples: Samples) -> Transcript:
         """Recognise one whole utterance."""
-        text, scores = "", []
-        for piece in pieces(samples):
-            speech = EncodedSpeech(self.model, piece)
-            heard = log_softmax(self.model.logits(speech.tree(self._first).opening, ["special"]))[0]
-            odds = dict(zip(self.model.tokens.table.languages, heard, strict=False))
-            language = max(self._languages, key=lambda code: odds[code] + 2 * (code == self._first))
-            limit = min(220, 10 + round(_TOKENS_A_SECOND * len(piece) / RATE))
-            attempt = decode(speech.tree(language), limit)
-            text += attempt.text if attempt.ended else without_loop(attempt.text)
-            scores += list(attempt.scores)
-        confidence = math.exp(np.mean(scores))
+        passages, speech = self._passages(samples, finished=True)
+        believed = _believed(passages)
+        spoken = believed or passages
+        seconds: Counter[str] = Counter()
+        for passage in [one for one in spoken if one.listed] or spoken:
+            seconds[passage.language] += len(passage.samples)
+        [(language, _)] = seconds.most_common(1)
+        shares = [confidence(passage, self.model.size) for passage in spoken]
+        certainty = float(np.average(shares, weights=[len(one.samples) + 1 for one in spoken]))
+        last = spoken[-1]
+        if not last.listed and not _joined(believed):
+            return Transcript("", 0.0, speech=bool(believed), language=language)
+        if len(speech.samples) < len(samples):
+            speech = EncodedSpeech(self.model, samples, remember=False)
         return Transcript(
-            text.strip(),
-            confidence,
-            score=lambda texts: speech.score(texts, language),
+            _joined(spoken),
+            certainty,
+            speech=bool(believed),
+            score=partial(speech.score, language=language),
             language=language,
             decoder=speech,
         )
+
+    def confidence_signs(self, samples: Samples) -> tuple[str, dict[str, float] | None]:
+        """For training: the text, and what its confidence is read from if it is one passage."""
+        passages, _ = self._passages(samples, finished=True)
+        plain = len(passages) == 1 and passages[0].listed and passages[0].attempt.ended
+        return _joined(passages), signs(passages[0]) if plain else None
+
+    def _passages(self, samples: Samples, finished: bool) -> tuple[list[Passage], EncodedSpeech]:
+        """What was said, and the last piece. A doubtful piece is in the language before it."""
+        drafts = self._drafts.get(samples[:_OPENING], dict)
+        passages: list[Passage] = []
+        preferred, parts = self._first, pieces(samples)
+        for number, piece in enumerate(parts, 1):
+            whole = finished or number < len(parts)
+            speech = EncodedSpeech(self.model, piece, remember=whole)
+            known = self._heard.get(piece, dict) if whole else {}
+            if preferred not in known:
+                known[preferred] = (
+                    self._transcriber.hear(speech, preferred, drafts)
+                    if whole
+                    else [self._transcriber.glance(speech, preferred, drafts)]
+                )
+            found = known[preferred]
+            passages += found
+            if found[-1].listed and found[-1].is_speech(alone=False):
+                preferred = found[-1].language
+        drafts |= {passage.language: passage.attempt.tried for passage in reversed(found)}
+        return passages, speech
+
+
+def _believed(passages: Sequence[Passage]) -> list[Passage]:
+    """The passages that are speech. The least doubtful of them is judged as if it stood alone."""
+    surest = min(passages, key=lambda passage: passage.no_speech)
+    return [passage for passage in passages if passage.is_speech(alone=passage is surest)]
+
+
+def _joined(passages: Sequence[Passage]) -> str:
+    """The passages as one text, with a space or a comma for each pause between them."""
+    text = ""
+    for passage in passages:
+        words = passage.text
+        if passage.language in UNSPACED:
+            words = _STRAY_SPACE.sub("", words)
+        if text and words:
+            spaced = text[-1].isascii() or passage.language not in UNSPACED
+            text += " " if spaced else "、" * text[-1].isalnum()
+        text += words
+    return text

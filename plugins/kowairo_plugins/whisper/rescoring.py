@@ -1,37 +1,64 @@
 """Asking the decoder about an utterance again: how likely given texts are, or a search."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
-from kowairo.interfaces import Constraint, Hypothesis, Samples
-from kowairo_plugins.whisper.decoder import ROOT, TokenTree
+from kowairo.interfaces import RATE, Constraint, Hypothesis, Samples
+from kowairo_plugins.whisper.decoder import ROOT, TokenTree, log_softmax
+from kowairo_plugins.whisper.encoder import EncoderPass
 from kowairo_plugins.whisper.model import Model
 from kowairo_plugins.whisper.spectrogram import LONGEST
 
 UNSPACED = ("ja", "zh", "yue")
 """The languages that Whisper writes without spaces, and with full-width punctuation."""
 
+# Whisper writes Chinese in simplified characters if the text before it was.
+_CONTEXTS = {"zh": "以下是普通话的句子。"}
+_TOKENS_A_SECOND, _MOST_TOKENS = 14, 220
 _NODES_A_PASS = 256  # This bounds the memory of a pass.
 
 
 class EncodedSpeech:
     """Some speech, ready for the decoder. Only its first 30 s are heard. For one thread."""
 
-    def __init__(self, model: Model, samples: Samples) -> None:
+    def __init__(self, model: Model, samples: Samples, remember: bool = True) -> None:
+        """With `remember`, the encoder's pass is shared with others who have the same samples."""
         self.model, self.samples = model, samples[:LONGEST]
-        self._roots: dict[str, TokenTree] = {}
+        self.limit = min(_MOST_TOKENS, 10 + round(_TOKENS_A_SECOND * len(self.samples) / RATE))
+        """The most tokens that its transcript may have."""
+        encoder = model.encoder
+        self._pass = (
+            encoder.encode(self.samples) if remember else EncoderPass(encoder, self.samples)
+        )
+        self._roots: dict[tuple[str, str], TokenTree] = {}
 
     @cached_property
-    def _memory(self) -> dict[str, Samples]:
-        return self.model.memory(self.model.encoder.encode(self.samples))
+    def memory(self) -> dict[str, Samples]:
+        """What the decoder's cross-attention reads."""
+        return self.model.memory(self._pass)
 
     def tree(self, language: str) -> TokenTree:
         """A new tree with only the prompt for `language`."""
-        if language not in self._roots:
-            self._roots[language] = TokenTree(self.model, self._memory, language)
-        return self._roots[language].fork()
+        return self._root(language, _CONTEXTS.get(language, "")).fork()
+
+    def languages(self, expected: str) -> tuple[dict[str, float], float]:
+        """The log probability of each language, and the probability of no speech.
+
+        They come from the prompt's pass for the `expected` language, but do not depend on it.
+        """
+        [heard] = log_softmax(self.model.logits(self._root(expected, "").opening, ["special"]))
+        *spoken, nothing = heard.tolist()
+        return dict(zip(self.model.tokens.table.languages, spoken, strict=True)), math.exp(nothing)
+
+    def _root(self, language: str, context: str) -> TokenTree:
+        if (language, context) not in self._roots:
+            vocabulary = self.model.vocabulary(language)
+            tokens = vocabulary.official[vocabulary.encode(context)].tolist() if context else []
+            self._roots[language, context] = TokenTree(self.model, self.memory, language, tokens)
+        return self._roots[language, context]
 
     def score(self, texts: Sequence[str], language: str) -> list[float]:
         """The log probability that each text is the whole utterance, with any closing mark."""

@@ -4,6 +4,7 @@ Scoring all 51,865 tokens is a third of the decoder's work, and most are words o
 So the tokens are stored in groups by script, and a language uses only its own groups.
 """
 
+import re
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +18,9 @@ from kowairo_plugins.whisper.runtime import reading
 FILE = "tokens.msgpack"
 GROUPS = ("common", "cjk", "latin", "other")
 _GROUPS_OF = {"ja": ("common", "cjk"), "zh": ("common", "cjk"), "en": ("common", "latin")}
+# Whisper often writes Hindi in the script of Urdu. These bytes begin every letter of that script.
+_WRONG_SCRIPT = {"hi": re.compile(rb"[\xd8-\xdb]")}
+_WORD = re.compile(r"[\w\ufffd]")
 _CLOSING = {mark.encode() for mark in "。.!?！？"}
 
 
@@ -64,12 +68,19 @@ class Vocabulary:
         spelled = [*table.pieces, b""]
         self.pieces = [spelled[number] for number in self.official]
         """Each token's UTF-8 bytes, which may be part of a character."""
-        self.suppressed = np.flatnonzero(np.isin(self.official, table.suppressed))
+        unwanted = np.isin(self.official, table.suppressed)
+        if language in _WRONG_SCRIPT:
+            unwanted |= [bool(_WRONG_SCRIPT[language].search(piece)) for piece in self.pieces]
+        self.suppressed = np.flatnonzero(unwanted)
         """Tokens that Whisper must not write, such as the brackets around a sound's name."""
         self.suppressed_first = np.flatnonzero(np.isin(self.official, table.suppressed_first))
         """Tokens that must not begin a text."""
         self.closing = np.array([n for n, piece in enumerate(self.pieces) if piece in _CLOSING])
         """The marks that close a sentence."""
+
+    def is_word(self, token: int) -> bool:
+        """Whether a token spells some sound, and is not only spaces and punctuation."""
+        return bool(_WORD.search(self.pieces[token].decode(errors="replace")))
 
     def decode(self, tokens: Iterable[int]) -> str:
         """The text of `tokens`, without any unfinished character."""

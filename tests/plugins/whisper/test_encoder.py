@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from faster_whisper.feature_extractor import FeatureExtractor
 from safetensors.numpy import save_file
 from scipy.special import erf, softmax
 
@@ -7,13 +8,16 @@ from kowairo.config import Settings
 from kowairo.errors import KowairoError
 from kowairo.interfaces import RATE
 from kowairo.models import store
-from kowairo_plugins.whisper.blocks import MODEL, TAPS, SmallEmbedder
-from kowairo_plugins.whisper.graphs import write_blocks
+from kowairo_plugins.whisper.blocks import BaseEmbedder, SmallEmbedder
+from kowairo_plugins.whisper.convert import convert_early_blocks
+from kowairo_plugins.whisper.embedder import TAPS, SharedEmbedder
+from kowairo_plugins.whisper.encoder import Encoder
 from kowairo_plugins.whisper.spectrogram import log_mel
-from kowairo_plugins.whisper.weights import Weights
 from support.speech import hush, say
 
 WIDTH, HEADS = 128, 2
+MODEL = "whisper-blocks"
+ALONE = Settings(recognizer="vosk")
 
 
 @pytest.fixture
@@ -28,10 +32,13 @@ def checkpoint(tmp_path, monkeypatch):
     for name, shape in layers.items():
         arrays[f"{name}.weight"] = random.normal(0, np.prod(shape[1:]) ** -0.5, shape)
         arrays[f"{name}.bias"] = random.normal(0, 0.2, shape[0]) * ("k_proj" not in name)
-    save_file({f"model.encoder.{k}": v.astype("f4") for k, v in arrays.items()}, tmp_path / "saved")
+    save_file(
+        {f"model.encoder.{k}": v.astype("f4") for k, v in arrays.items()},
+        tmp_path / "model.safetensors",
+    )
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     store.folder(MODEL).mkdir(parents=True)
-    write_blocks(Weights(tmp_path / "saved"), max(TAPS), store.folder(MODEL))
+    convert_early_blocks(tmp_path, store.folder(MODEL))
     return arrays
 
 
@@ -71,15 +78,60 @@ def exact(arrays, spectrogram):
 def test_the_graphs_compute_the_encoder_but_for_rounding(checkpoint):
     samples = say("こんにちは")
     expected = exact(checkpoint, log_mel(samples, len(samples)))
-    error = SmallEmbedder(Settings()).embed(samples) - expected
+    error = SmallEmbedder(ALONE).embed(samples) - expected
     assert error.std() < 0.1 * expected.std(0).mean()
 
 
 def test_a_damaged_graph_is_named(checkpoint):
     (store.folder(MODEL) / "2.onnx").write_bytes(b"cut short")
     with pytest.raises(KowairoError, match=rf"2\.onnx is damaged.*models pull {MODEL}"):
-        SmallEmbedder(Settings())
+        SmallEmbedder(ALONE)
 
 
-def test_sound_past_thirty_seconds_is_embedded_whole():
-    assert SmallEmbedder(Settings()).embed(hush(32)).shape == (32 * RATE // 320, 768 * len(TAPS))
+def test_a_folder_from_before_stored_silence_is_pulled_again(checkpoint):
+    (store.folder(MODEL) / "silence.safetensors").unlink()
+    with pytest.raises(store.NotInstalled):
+        SharedEmbedder(ALONE)
+
+
+@pytest.mark.parametrize(("embedder", "width"), [(BaseEmbedder, 1024), (SharedEmbedder, 2304)])
+def test_sound_past_thirty_seconds_is_embedded_whole(embedder, width):
+    assert embedder(Settings()).embed(hush(31)).shape == (31 * RATE // 320, width)
+
+
+def test_the_embedding_is_the_same_without_the_whole_of_whisper_small():
+    samples = say("こんにちは")
+    whole, alone = (SharedEmbedder(s).embed(samples).mean(0) for s in (Settings(), ALONE))
+    np.testing.assert_allclose(whole, alone, atol=0.02)
+
+
+def test_the_embedding_ignores_level_and_offset():
+    embedder, samples = (
+        SharedEmbedder(Settings()),
+        say("こんにちは") + hush(3)[: len(say("こんにちは"))],
+    )
+    plain, moved = (embedder.embed(x).mean(0) for x in (samples, samples / 30 + np.float32(0.01)))
+    assert np.abs(plain - moved).mean() < 0.01 * np.abs(plain).mean()
+
+
+def test_recognition_goes_on_from_the_embedder_s_pass(monkeypatch):
+    from kowairo_plugins.whisper.recognizer import Whisper
+
+    embedder, whisper, step, blocks = (
+        SharedEmbedder(Settings()),
+        Whisper(Settings()),
+        Encoder.step,
+        [],
+    )
+    monkeypatch.setattr(Encoder, "step", lambda *given: blocks.append(given[1]) or step(*given))
+    embedder.embed(say("おはようございます"))
+    assert blocks == list(range(7))
+    whisper.transcribe(say("おはようございます").copy())
+    assert blocks == list(range(13))
+
+
+@pytest.mark.parametrize("bands", [80, 128])
+def test_the_spectrogram_is_faster_whisper_s(bands):
+    samples = say("こんにちは")
+    expected = FeatureExtractor(bands)(np.pad(samples, (0, 64000 - len(samples))), padding=0)
+    np.testing.assert_allclose(log_mel(samples, 64000, bands), expected, atol=2e-3)

@@ -1,0 +1,1 @@
+"""Fitting the numbers that the Whisper recogniser ships with."""

@@ -1,0 +1,32 @@
+"""Choosing the language of some speech from those that are listed."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+# Whisper's guess at one word is poor, and leans to English. So the log odds that another language
+# needs over the preferred one fall as the speech gets longer.
+_SOUNDING_S = (0.7, 1.4, 2.5)
+_ODDS_FOR_LISTED = (6.0, 1.0, 0.0)
+_ODDS_FOR_UNLISTED = (5.0, 4.0, 3.3)  # Children and strong accents often get odds of 2 or 3.
+
+
+def choose_language(
+    heard: Mapping[str, float], listed: Sequence[str], preferred: str, sounding_s: float
+) -> str:
+    """The language of speech, given the log probability that Whisper `heard` for each.
+
+    A single listed language is forced, and an empty list allows any. The result is an unlisted
+    language only if that is clear.
+    """
+    if len(listed) == 1:
+        return listed[0]
+    likeliest = max(heard, key=heard.__getitem__)
+    if listed and likeliest not in listed:
+        unlisted = [score for code, score in heard.items() if code not in listed]
+        odds = np.logaddexp.reduce(unlisted) - np.logaddexp.reduce([heard[code] for code in listed])
+        if odds > np.interp(sounding_s, _SOUNDING_S, _ODDS_FOR_UNLISTED):
+            return likeliest
+        likeliest = max(listed, key=heard.__getitem__)
+    odds = heard[likeliest] - heard[preferred]
+    return likeliest if odds > np.interp(sounding_s, _SOUNDING_S, _ODDS_FOR_LISTED) else preferred
