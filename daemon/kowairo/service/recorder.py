@@ -11,6 +11,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from kowairo import paths, sandbox
 from kowairo.audio.wav import write_wav
 from kowairo.errors import KowairoError
 from kowairo.events import UtteranceFinal
@@ -34,6 +35,8 @@ class Recorder:
     """Writes on a thread of its own. At the size limit it stops, and deletes nothing."""
 
     def __init__(self, folder: Path, limit_mb: int) -> None:
+        if obstacle := sandbox.obstacle(folder, paths.data_dir()):
+            raise KowairoError(f"cannot record in {folder}: {obstacle}")
         self._manifest = folder / "manifest.tsv"
         try:
             folder.mkdir(0o700, parents=True, exist_ok=True)
