@@ -23,7 +23,7 @@ _PENALTY_A_MISSED_SECOND, _PENALTY_AN_ECHO, _PENALTY_FOR_NO_END = 15.0, 2.0, 20.
 # Whisper writes text for any noise. A whole utterance is taken for noise only if Whisper both
 # doubts the speech and is very unsure of its text, since a grunt such as うん shows either sign.
 _NO_SPEECH, _NO_SPEECH_IF_SHORT, _SHORT_S, _NO_CHANCE = 0.75, 0.9, 1.5, math.log(0.15)
-_NO_SPEECH_IN_PART = 0.6  # A part of an utterance is dropped sooner.
+_NO_SPEECH_IN_PART = 0.6  # A part of an utterance, or a steady sound, is dropped sooner.
 
 
 @dataclass(frozen=True)
@@ -56,8 +56,9 @@ class Passage:
 
     def is_speech(self, alone: bool) -> bool:
         """Whether to believe the text, as a whole utterance or as a part beside others."""
-        if not alone:
-            return self.no_speech < _NO_SPEECH_IN_PART and self.loudness.seconds > 0
+        doubted, flat = self.no_speech > _NO_SPEECH_IN_PART, not self.loudness.seconds
+        if not alone or flat:
+            return not doubted and (alone or not flat)
         doubt = _NO_SPEECH_IF_SHORT if len(self.samples) <= _SHORT_S * RATE else _NO_SPEECH
         unsure = self.attempt.scores.mean() < _NO_CHANCE or not self.attempt.ended
         return not (self.no_speech > doubt and unsure)

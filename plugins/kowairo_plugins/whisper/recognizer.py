@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 import numpy as np
@@ -11,12 +11,16 @@ from kowairo.config import Settings
 from kowairo.errors import KowairoError
 from kowairo.interfaces import RATE, BufferedStream, Samples, Transcript, plugins
 from kowairo.models import store
+from kowairo_plugins.whisper import turn_head
+from kowairo_plugins.whisper.beam import decode
 from kowairo_plugins.whisper.confidence import confidence, signs
+from kowairo_plugins.whisper.keyword_ear import WhisperEar
 from kowairo_plugins.whisper.memo import AudioMemo
 from kowairo_plugins.whisper.model import Model
 from kowairo_plugins.whisper.passages import Drafts, Passage, Transcriber
 from kowairo_plugins.whisper.pieces import pieces
-from kowairo_plugins.whisper.rescoring import UNSPACED, EncodedSpeech
+from kowairo_plugins.whisper.rescoring import EncodedSpeech
+from kowairo_plugins.whisper.sentences import UNSPACED
 
 _REMEMBERED_S = 60
 _OPENING = RATE // 2  # An utterance's drafts are found again by this many of its first samples.
@@ -64,9 +68,10 @@ class Whisper:
         [(language, _)] = seconds.most_common(1)
         shares = [confidence(passage, self.model.size) for passage in spoken]
         certainty = float(np.average(shares, weights=[len(one.samples) + 1 for one in spoken]))
-        last = spoken[-1]
-        if not last.listed and not _joined(believed):
+        if not any(passage.listed for passage in spoken):
             return Transcript("", 0.0, speech=bool(believed), language=language)
+        last = [passage for passage in spoken if passage.listed][-1]
+        finished = turn_head.finished(self.model, speech.samples, last.attempt, last.language)
         if len(speech.samples) < len(samples):
             speech = EncodedSpeech(self.model, samples, remember=False)
         return Transcript(
@@ -75,8 +80,19 @@ class Whisper:
             speech=bool(believed),
             score=partial(speech.score, language=language),
             language=language,
+            finished=finished,
             decoder=speech,
         )
+
+    def keyword_ear(self, spellings: Mapping[str, Mapping[str, str]]) -> WhisperEar:
+        """A listener for keywords that shares this model."""
+        return WhisperEar(self.model, self._languages, spellings)
+
+    def turn_features(self, samples: Samples, language: str) -> tuple[str, Samples]:
+        """For training: the first attempt's text, and the input of the end-of-turn head."""
+        speech = EncodedSpeech(self.model, pieces(samples)[-1])
+        attempt = decode(speech.tree(language), speech.limit)
+        return attempt.text, turn_head.turn_features(self.model, speech.samples, attempt, language)
 
     def confidence_signs(self, samples: Samples) -> tuple[str, dict[str, float] | None]:
         """For training: the text, and what its confidence is read from if it is one passage."""

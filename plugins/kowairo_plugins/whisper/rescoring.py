@@ -10,10 +10,9 @@ from kowairo.interfaces import RATE, Constraint, Hypothesis, Samples
 from kowairo_plugins.whisper.decoder import ROOT, TokenTree, log_softmax
 from kowairo_plugins.whisper.encoder import EncoderPass
 from kowairo_plugins.whisper.model import Model
+from kowairo_plugins.whisper.search import confirm, search
+from kowairo_plugins.whisper.sentences import ending, full_stop, written
 from kowairo_plugins.whisper.spectrogram import LONGEST
-
-UNSPACED = ("ja", "zh", "yue")
-"""The languages that Whisper writes without spaces, and with full-width punctuation."""
 
 # Whisper writes Chinese in simplified characters if the text before it was.
 _CONTEXTS = {"zh": "以下是普通话的句子。"}
@@ -63,7 +62,7 @@ class EncodedSpeech:
     def score(self, texts: Sequence[str], language: str) -> list[float]:
         """The log probability that each text is the whole utterance, with any closing mark."""
         root = self.tree(language)
-        stop = root.vocabulary.encode("。" if language in UNSPACED else ".")
+        stop = full_stop(root.vocabulary)
         spelled = [(*root.vocabulary.encode(written(text, language)), *stop) for text in texts]
         scores: dict[tuple[int, ...], float] = {}
         batch: list[tuple[int, ...]] = []
@@ -78,17 +77,15 @@ class EncodedSpeech:
             scores |= _score(root.fork(), batch, sorted(nodes))
         return [scores.get(tokens, -np.inf) for tokens in spelled]
 
-    def search(self, constraint: Constraint, language: str) -> Sequence[Hypothesis]:
-        """The likeliest texts that the constraint allows, the best first."""
-        from kowairo_plugins.whisper.search import search
+    def search(
+        self, constraint: Constraint, language: str, heard: str, drafts: Sequence[str]
+    ) -> list[Hypothesis]:
+        """The transcript `heard`, the `drafts`, and any allowed texts that score about as well."""
+        return search(self.tree(language), constraint, heard, drafts)
 
-        return search(self.tree(language), constraint)
-
-
-def written(text: str, language: str) -> str:
-    """`text` as Whisper would begin it, and without its closing marks."""
-    text = text.strip().rstrip("。.!?！？、,… ")
-    return text if language in UNSPACED else f" {text[:1].upper()}{text[1:]}"
+    def confirm(self, text: str, language: str) -> list[float]:
+        """The log probability of each token of `text`, and of its end, when it is expected."""
+        return confirm(self.model, self.memory, text, language)
 
 
 def _score(
@@ -101,10 +98,9 @@ def _score(
     node = {(): ROOT} | {prefix: number for number, prefix in enumerate(prefixes)}
     grown = tree.grow([p[-1] for p in prefixes], [node[p[:-1]] for p in prefixes])
     after = {(): tree.first} | dict(zip(prefixes, grown, strict=True))
-    end, scores = tree.vocabulary.end, {}
+    scores = {}
     for text in texts:
         words = text[:-1]
-        marked = np.logaddexp.reduce(after[words][tree.vocabulary.closing]) + after[text][end]
-        closed = np.logaddexp(marked, after[words][end])
+        closed = ending(tree.vocabulary, after[words], after[text])
         scores[text] = float(sum(after[words[:n]][token] for n, token in enumerate(words)) + closed)
     return scores

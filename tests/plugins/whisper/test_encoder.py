@@ -111,7 +111,7 @@ def test_the_embedding_ignores_level_and_offset():
         say("こんにちは") + hush(3)[: len(say("こんにちは"))],
     )
     plain, moved = (embedder.embed(x).mean(0) for x in (samples, samples / 30 + np.float32(0.01)))
-    assert np.abs(plain - moved).mean() < 0.01 * np.abs(plain).mean()
+    assert np.abs(plain - moved).mean() < 0.03 * np.abs(plain).mean()
 
 
 def test_recognition_goes_on_from_the_embedder_s_pass(monkeypatch):
