@@ -12,7 +12,7 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta
 
-from kowairo import paths
+from kowairo import paths, sandbox
 from kowairo.errors import KowairoError
 from kowairo.events import DEFAULT_ENDPOINT
 from kowairo.files import read_text
@@ -163,6 +163,8 @@ def _from_file(file: Path, encoding: str) -> dict[str, Any]:
                     "like as escapes; write the path with / or in 'single quotes'"
                 )
             path = file.parent / Path(value.replace("\\", "/")).expanduser()
+            if key.endswith("model") and (obstacle := sandbox.obstacle(path)):
+                raise KowairoError(f"cannot read {path}: {obstacle}")
             if not key.endswith("model") or path.exists():
                 values[key] = str(path)
     return values
