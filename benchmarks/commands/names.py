@@ -5,17 +5,13 @@ python -m benchmarks.commands.names DATA [--split dev]
 
 import argparse
 import itertools
-import tempfile
 from collections import Counter
 from pathlib import Path
 
+from benchmarks.commands.listening import Ears
 from benchmarks.speakers.adaptation_speech import VOICES, spoken, styles
 
 from kowairo.audio.conversion import read_audio
-from kowairo.audio.utterances import whole_utterance
-from kowairo.config import Settings
-from kowairo.interfaces import load_plugin
-from kowairo.pipeline.recognition import RecognitionStage
 
 # A listed name, its reading, and a name that sounds much the same but is not listed.
 NAMES = {
@@ -38,7 +34,7 @@ SENTENCES = "営業部の{}さんをお願いします", "三時に{}さんと�
 
 def utterances(data: Path, split: str):
     """(samples, the listed name that is nearest, whether that was the one said)."""
-    detector, turn = load_plugin("detectors", "silero")(), itertools.count()
+    turn = itertools.count()
     for voice in VOICES[:1] if split == "dev" else VOICES[1:]:
         files = list(styles(data, voice).values())
         for row in NAMES[split].split():
@@ -46,8 +42,7 @@ def utterances(data: Path, split: str):
             for said in (reading, reading, other):
                 files.append(files.pop(0))
                 file = spoken(files[0], SENTENCES[next(turn) % len(SENTENCES)].format(said))
-                samples = whole_utterance(read_audio(file), detector, Settings()).samples
-                yield samples, name, said == reading
+                yield read_audio(file), name, said == reading
             next(turn)
 
 
@@ -56,15 +51,13 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--split", choices=list(NAMES), default="test")
     data, split = vars(parser.parse_args()).values()
-    with tempfile.NamedTemporaryFile("w", encoding="utf-8") as file:
-        print(*(row.rpartition(",")[0] for row in NAMES[split].split()), sep="\n", file=file)
-        file.flush()
-        stages = {"no list": Settings(), "word list": Settings(words=file.name)}
-        stages = {name: RecognitionStage(settings) for name, settings in stages.items()}
-    written, total = Counter(), Counter()
+    listed = "\n".join(row.rpartition(",")[0] for row in NAMES[split].split())
+    ears, written, total = Ears(), Counter(), Counter()
+    stages = {"no list": ears.interpreter(), "word list": ears.interpreter(words=listed)}
     for samples, name, said in utterances(data, split):
         total[said] += 1
-        written.update((key, said) for key, s in stages.items() if name in s.final(samples).text)
+        heard = ears.hear(samples)
+        written.update((key, said) for key, s in stages.items() if name in heard.read(s).text)
     for key in stages:
         print(
             f"{key}: spelled as listed {written[key, True]}/{total[True]}, "

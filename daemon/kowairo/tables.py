@@ -5,7 +5,7 @@ import io
 import math
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from kowairo.errors import KowairoError
@@ -39,8 +39,16 @@ def read_table(path: Path, encoding: str, key: str) -> Iterator[tuple[str, dict[
     The header is the first line with a column called `key`. It also decides the delimiter.
     """
     lines = io.StringIO(read_text(path, encoding)).readlines()
-    first, delimiter = _find_header(path, lines, key)
-    (_, cells), *rows = _records(path, lines[first:], delimiter, first)
+    if not (found := find_header(lines, lambda names: key in names)):
+        raise KowairoError(
+            f"{path} has no header with a column called {key!r}; add one, "
+            "with tabs, commas or semicolons between the columns"
+        )
+    first, delimiter = found
+    try:
+        (_, cells), *rows = _records(lines[first:], delimiter, first)
+    except ValueError as error:
+        raise KowairoError(f"{path}, {error}") from error
     header = [column_name(cell) for cell in cells]
     names = [name or f"column_{place}" for place, name in enumerate(header, 1)]
     if len(set(names)) < len(names):
@@ -56,20 +64,26 @@ def read_table(path: Path, encoding: str, key: str) -> Iterator[tuple[str, dict[
             yield where, dict(zip(names, cells, strict=False))
 
 
-def _find_header(path: Path, lines: list[str], key: str) -> tuple[int, str]:
+def find_header(
+    lines: Sequence[str], is_header: Callable[[list[str]], bool]
+) -> tuple[int, str] | None:
+    """The index and the delimiter of the first line whose `column_name`s make a header."""
     for index, line in enumerate(lines[:_TITLE_LINES]):
         for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
-            if key in (column_name(cell.strip().strip('"')) for cell in line.split(delimiter)):
+            if is_header([column_name(cell.strip().strip('"')) for cell in line.split(delimiter)]):
                 return index, delimiter
-    raise KowairoError(
-        f"{path} has no header with a column called {key!r}; add one, "
-        "with tabs, commas or semicolons between the columns"
-    )
+    return None
 
 
-def _records(
-    path: Path, lines: list[str], delimiter: str, before: int
-) -> list[tuple[int, list[str]]]:
+def split_row(line: str, delimiter: str) -> list[str]:
+    """The cells of a row that is one line. Faulty quotation marks raise ValueError."""
+    try:
+        return _records([line], delimiter, 0)[0][1]
+    except ValueError as error:
+        raise ValueError(str(error).partition(": ")[2]) from error
+
+
+def _records(lines: list[str], delimiter: str, before: int) -> list[tuple[int, list[str]]]:
     # Spreadsheets quote cells. Files typed with tabs do not, and their quotes are plain text.
     for quote in ('"', None) if delimiter == "\t" else ('"',):
         reader = csv.reader(
@@ -78,12 +92,12 @@ def _records(
         try:
             records = [(before + reader.line_num, [c.strip() for c in row]) for row in reader]
         except csv.Error as error:
-            problem = f"{path}, line {before + reader.line_num}: {error}"
+            problem = f"line {before + reader.line_num}: {error}"
             continue
         for line, cells in records:
             if any(delimiter in cell.partition("\n")[2] for cell in cells):
-                problem = f"{path}: a quoted cell runs over several rows, up to line {line}"
+                problem = f"line {line}: a quoted cell runs over several rows, up to here"
                 break
         else:
             return records
-    raise KowairoError(f"{problem}; check its quotation marks")
+    raise ValueError(f"{problem}; check its quotation marks")

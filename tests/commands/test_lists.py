@@ -27,12 +27,28 @@ def read(tmp_path):
         '"小鳥遊"; "ﾀｶﾅｼ"\n"営業部";""',
         "小鳥遊，たかなし\n営業部",
         "受付の名簿,,\n\nNo,Reading,Word\n1,たかなし,小鳥遊\n2,,営業部",
-        "受付の名簿\nWords\n小鳥遊 たかなし\n営業部",
+        "受付の名簿\nNo;Word\n1;小鳥遊 たかなし\n2;営業部",
         "単語\t読み\n小鳥遊\tたかなし\n営業部\t",
     ],
 )
 def test_lists_as_people_save_them(read, text):
     assert read(text) == [("小鳥遊", "タカナシ"), ("営業部", "営業部")]
+
+
+@pytest.mark.parametrize("text", ["stop\ntext\ncall", "name\nstop\ncall"])
+def test_no_entry_is_taken_for_a_header(read, text):
+    assert [entry for entry, _ in read(text, "en")] == text.split()
+
+
+def test_the_longest_list_that_is_allowed(read):
+    rows = (f"{number:05}{'語' * 195},{'ご' * 200}" for number in range(10_000))
+    assert len(read("単語,読み\n" + "\n".join(rows))) == 10_000
+
+
+@pytest.mark.parametrize("line", ["{floor}階に行って", "turn (on|off) the light", "[please] stop"])
+def test_a_template_belongs_in_another_file(read, line):
+    with pytest.raises(KowairoError, match=r"line 1: .*--intents"):
+        read(line, phrases=True)
 
 
 def test_another_encoding(read):

@@ -1,130 +1,178 @@
+"""Phrases in a transcript's text, as they are matched with every recogniser."""
+
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np
 import pytest
 
-from kowairo.commands.matcher import PhraseMatcher
-from kowairo.config import Settings
-from kowairo.errors import KowairoError
-from kowairo.interfaces import Entry, Transcript
-from kowairo.language.pronunciation import Pronouncer
-from kowairo.pipeline.recognition import RecognitionStage
-from support.speech import hush, say
-
-COMMANDS = (
-    "止まって\nみぎにまがって\n扇風機を回して\n電気を消して\nHALT,そこまで\n小鳥遊さんを呼んで"
-)
-
-
-def listed(folder, name, text):
-    (folder / name).write_text(text, "utf-8")
-    return str(folder / name)
-
-
-def heard(stage, text, language="ja"):
-    return stage.final(np.concatenate([hush(0.3), say(text, language), hush(0.2)]))
-
-
-@pytest.fixture(scope="module")
-def settings(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("lists")
-    words = listed(folder, "words.txt", "小鳥遊,たかなし")
-    return Settings(phrases=listed(folder, "phrases.txt", COMMANDS), words=words)
+PHRASES = """止まって
+みぎにまがって
+上げて
+ちょっと上げて
+座ってください
+HALT,そこまで
+-5度にして
+15m進んで
+25度にして
+10cm下がって
+7:30に起こして
+90°回って
+2Fに行って
+3階に行って
+5階に行って
+ストップ
+Alexa
+stop
+move forward 15 meters
+move forward 1.5 meters
+set a timer for thirty seconds
+set brightness to 50 percent
+go to room 205
+lock the front door
+"""
 
 
 @pytest.fixture(scope="module")
-def stage(settings):
-    return RecognitionStage(settings, lanes=2)
+def listed(lists):
+    return lists(phrases=PHRASES)
 
 
 @pytest.mark.parametrize(
-    ("said", "phrase"),
+    ("heard", "phrase"),
     [
-        ("止まって", "止まって"),
-        ("右に曲がって", "みぎにまがって"),
-        ("扇風機を回して", "扇風機を回して"),
+        ("とまってー!", "止まって"),
+        ("右に曲がって。", "みぎにまがって"),
         ("そこまで", "HALT"),
-        ("タカナシさんを呼んで", "小鳥遊さんを呼んで"),
-        ("止まらないで", None),
-        ("止まってはいけない", None),
-        ("右に曲がった", None),
-        ("電気を消して寝たよ", None),
-        ("高橋さんを呼んで", None),
+        ("えっと止まってください", "止まって"),
+        ("ちょっと止まって", "止まって"),
+        ("止まって止まって", "止まって"),
+        ("止まってください、止まってください。", "止まって"),
+        ("すみません、あの、止まってもらえますか?", "止まって"),
+        ("右に、えーと、曲がって", "みぎにまがって"),
+        ("ちょっと上げて", "ちょっと上げて"),
+        ("えっと、ちょっと上げてください", "ちょっと上げて"),
+        ("座って", "座ってください"),
+        ("座ってくれる?", "座ってください"),
+        ("ストップしてください", "ストップ"),
+        ("3階、いや5階に行って", "5階に行って"),
+        ("三回に行って", "3階に行って"),
+        ("マイナス5度にして", "-5度にして"),
+        ("十五メートル進んで", "15m進んで"),
+        ("10センチ下がって", "10cm下がって"),
+        ("7時半に起こして", "7:30に起こして"),
+        ("90度回って", "90°回って"),
+        ("2階に行って", "2Fに行って"),
+        ("アレクサ", "Alexa"),
+        ("Please stop.", "stop"),
+        ("Um, could you stop, please?", "stop"),
+        ("Stop, stop!", "stop"),
+        ("Move forward 1.5 meters.", "move forward 1.5 meters"),
+        ("move forward one point five metres", "move forward 1.5 meters"),
+        ("Move forward 15m.", "move forward 15 meters"),
+        ("Set a timer for 30 seconds.", "set a timer for thirty seconds"),
+        ("Set brightness to 50%.", "set brightness to 50 percent"),
+        ("go to room two hundred and five", "go to room 205"),
     ],
 )
-def test_commands_are_found_and_nothing_else(stage, said, phrase):
-    result = heard(stage, said)
-    assert result.phrase == phrase
-    assert (result.spoken in stage.references) == bool(phrase)
+def test_a_command_as_people_say_it(listed, heard, phrase):
+    assert listed.phrase(heard) == phrase
 
 
-def test_a_name_in_a_sentence_is_spelled_and_read_as_listed(stage):
-    result = heard(stage, "営業部のタカナシさんをお願いします")
-    assert "の小鳥遊さん" in result.text
-    assert "のタカナシさん" in result.spoken
-    assert "ノタカナシサン" in result.reading
+@pytest.mark.parametrize(
+    "heard",
+    [
+        *("止まらないで", "電車が止まって大変だった", "止まってる", "止まってほしくない"),
+        *("止まってくれない", "「止まって」と言った", "止まってはいけない", "ください", "えっと"),
+        *("1.5メートル進んで", "-25度にして", "マイナス25度にして", "5度にして", "2、15度にして"),
+        *("3階に行って、いや5階", "B2Fに行って", "10m下がって", "下げて"),
+        *(
+            "Don't stop.",
+            "Please don't stop.",
+            "There is no stop.",
+            "The bus stop",
+            "Stop it or not",
+        ),
+        *("Unlock the front door.", "Move forward 1 5 meters", "Move forward -15 meters", "", "。"),
+    ],
+)
+def test_anything_else_is_none(listed, heard):
+    assert listed.hear(heard).command is None
 
 
-def test_lists_change_beside_running_calls_and_a_bad_one_changes_nothing(stage, settings, tmp_path):
-    other = settings.replace(phrases=listed(tmp_path, "new.txt", "進んで\nとまって"))
-    with ThreadPoolExecutor(2) as pool:
-        running = [pool.submit(heard, stage, "止まって") for _ in range(2)]
-        stage.configure(other)
-    assert {job.result().phrase for job in running} <= {"止まって", "とまって"}
-    with pytest.raises(KowairoError, match="no profile"):
-        stage.configure(settings.replace(speaker="nobody"))
-    assert (heard(stage, "止まって").phrase, stage.references) == (
-        "とまって",
-        ["進んで", "とまって"],
-    )
-    stage.configure(settings)
+def test_an_entry_matches_whichever_language_was_heard(lists):
+    assert lists(phrases="ストップ").phrase("Stop!", "en") == "ストップ"
+    assert lists(phrases="stop").phrase("ストップ", "ja") == "stop"
+    assert lists(phrases="stop").phrase("Stop", "ja") == "stop"
+    assert lists("ja", phrases="Alexa").phrase("アレクサ") == "Alexa"
+    assert lists(phrases="ストップ").phrase("Step.", "en") is None
+    assert lists(phrases="止まって").phrase("Stop.", "en") is None
 
 
-def test_english_commands_without_numba(tmp_path):
-    phrases = listed(tmp_path, "en.txt", "Open the door\nTurn on the light")
-    script = f"""
+def test_chinese_matches_in_either_script(lists):
+    chinese = lists("zh", phrases="打开电视")
+    assert (chinese.phrase("打開電視。"), chinese.phrase("关掉电视")) == ("打开电视", None)
+
+
+def test_the_beginning_of_a_command_is_unfinished(lists):
+    listed = lists(phrases="右に曲がって\ngo\ngo to the door")
+    assert listed.hear("えっと、右に").unfinished
+    assert listed.hear("Go to the").unfinished
+    assert not listed.hear("左に").unfinished
+    assert listed.hear("Go.").extensible
+    assert not listed.hear("Go to the door.").extensible
+
+
+@pytest.mark.parametrize(
+    ("heard", "named", "phrase"),
+    [
+        ("コワイロ、止まって", True, "止まって"),
+        ("ねえ、こわいろさん、止まってください", True, "止まって"),
+        ("止まって、コワイロ", True, "止まって"),
+        ("怖い色止まって", True, "止まって"),
+        ("Hey Kowairo, please stop.", True, "stop"),
+        ("コワイロ、今日は暑いね", True, None),
+        ("止まって", False, "止まって"),
+        ("怖いよ", False, None),
+        ("昨日コワイロを見たよ", False, None),
+    ],
+)
+@pytest.mark.parametrize("wake", ["Kowairo", "こわいろ"])
+def test_the_wake_name_is_heard_by_its_sound(lists, wake, heard, named, phrase):
+    result = lists(wake=wake, phrases="止まって\nstop").hear(heard)
+    assert (result.named, result.command and result.command.phrase) == (named, phrase)
+    assert result.text == heard
+
+
+def test_the_wake_name_alone_is_unfinished(lists):
+    result = lists(wake="コワイロ").hear("ねえ、コワイロ。")
+    assert (result.named, result.unfinished) == (True, True)
+
+
+def test_an_entry_that_cannot_be_pronounced_is_reported(lists):
+    [notice] = lists(phrases="→に進んで\n彁を見て\n50%にして\n止まって").interpreter.notices
+    assert ": →に進んで, 彁を見て;" in notice
+
+
+def test_a_recogniser_that_can_score_has_a_near_sound_weighed(lists):
+    listed = lists(phrases="第三会議室に案内して\ndecrease the speed\n会議室Bに案内して")
+
+    def command(heard, lead):
+        return listed.hear(heard, score=lambda texts: [0.0] + [lead] * (len(texts) - 1)).command
+
+    assert 0.5 < command("第三会議地に案内して", 0.0).confidence < 1
+    assert not command("第三会議地に案内して", -100.0)
+    for other in ("第三会議室に案内しないで", "第五会議室に案内して", "会議室Dに案内して"):
+        assert not command(other, 10.0)
+    assert not command("Increase the speed.", 10.0)
+    assert not listed.hear("第三会議地に案内して").command
+
+
+def test_no_lists_import_no_matcher():
+    script = """
 import sys
-from kowairo.config import Settings
-from kowairo.interfaces import load_plugin
-from kowairo.pipeline.recognition import RecognitionStage
-stage = RecognitionStage(Settings(language="en", phrases={phrases!r}))
-voice = load_plugin("synthesizers", "espeak")("en")
-for text in ("open the door", "don't open the door", "turn off the light"):
-    print(stage.final(voice.synthesize(text)).phrase)
-print("numba" in sys.modules)
+from kowairo.commands.interpreter import Interpreter, ListFiles, Settings, Transcript
+print(Interpreter(ListFiles(), Settings()).interpret(Transcript("Hi", 1), "en", None).text)
+print([name for name in ("hassil", "yaml", "unicode_rbnf", "rapidfuzz") if name in sys.modules])
 """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert result.stdout.splitlines() == ["Open the door", "None", "None", "False"], result.stderr
-
-
-@pytest.mark.parametrize(
-    ("language", "phrase", "misheard", "negated"),
-    [
-        ("ja", "第三会議室に案内して", "第三回議室に案内してて", "第三会議室に案内しないで"),
-        ("ja", "その荷物を下ろさないで", "その荷物を落とさないで", "その荷物を下ろして"),
-        (
-            "en",
-            "do open the kitchen door",
-            "to open the kitchen door",
-            "don't open the kitchen door",
-        ),
-    ],
-)
-def test_no_score_outweighs_a_negation(language, phrase, misheard, negated):
-    phrases = PhraseMatcher([Entry(phrase, phrase)], Pronouncer(language))
-
-    def match(text):
-        transcript = Transcript(text, 0.3, score=lambda texts: [-9.0, 0.0])
-        return phrases.match(transcript, Entry(text, text), None)
-
-    assert match(misheard)
-    assert not match(negated)
-
-
-def test_clear_cases_are_not_scored():
-    phrases = PhraseMatcher([Entry("止まって", "止まって")], Pronouncer("ja"))
-    for text, found in (("とまってー!", True), ("お腹すいたなあ", False), ("", False)):
-        transcript = Transcript(text, 0.6, score=pytest.fail)
-        assert bool(phrases.match(transcript, Entry(text, text), None)) == found
+    assert result.stdout.splitlines() == ["Hi", "[]"], result.stderr

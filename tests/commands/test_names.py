@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -16,6 +15,7 @@ LISTED = {
     "Kowairo": "コワイロ",
 }
 LISTED |= {"斉藤": "サイトウ", "齋藤": "サイトウ", "量子情報課": "リョウシジョウホウカ"}
+LISTED |= {"近藤": "コンドウ", "内藤": "ナイトウ", "東海林": "ショウジ"}
 TERMS = NameSpeller([Entry(*pair) for pair in LISTED.items()], JAPANESE)
 
 
@@ -31,6 +31,7 @@ TERMS = NameSpeller([Entry(*pair) for pair in LISTED.items()], JAPANESE)
         ("小鳥遊です", "小鳥遊です", "タカナシです"),
         ("コワイロを呼んで", "Kowairoを呼んで", "コワイロを呼んで"),
         ("漁師情報かの齋藤さん", "量子情報課の齋藤さん", "リョウシジョウホウカのサイトウさん"),
+        ("今度さんです", "近藤さんです", "コンドウさんです"),
         ("いいさんはいますか", "伊井さんはいますか", "イイさんはいますか"),
     ],
 )
@@ -38,15 +39,29 @@ def test_a_term_is_spelled_and_read_as_listed(heard, text, spoken):
     assert TERMS.respell(heard) == Entry(text, spoken)
 
 
-@pytest.mark.parametrize("heard", ["浜田さんと高橋さん", "いい天気ですね", "林業の話", ""])
+@pytest.mark.parametrize(
+    "heard",
+    [
+        "浜田さんと高橋さん",
+        "いい天気ですね",
+        "林業の話",
+        "",
+        "今度",
+        "今度部長に会う",
+        "行かないと",
+        "障子を開けて",
+    ],
+)
 def test_other_words_stay(heard):
     assert TERMS.respell(heard) == Entry(heard, heard)
 
 
 def test_a_language_with_no_reader():
     terms = NameSpeller(
-        [Entry("Siobhán", "Shivawn"), Entry("RoboCup", "RoboCup")], Pronouncer("en")
+        [Entry("Siobhán", "Shivawn"), Entry("RoboCup", "RoboCup"), Entry("Will", "Will")],
+        Pronouncer("en"),
     )
+    assert terms.respell("I will go.").text == "I will go."
     assert terms.respell("Is shivawn at robo cup?") == Entry(
         "Is Siobhán at RoboCup?", "Is Shivawn at RoboCup?"
     )
@@ -70,9 +85,10 @@ def test_spellings_of_one_sound_agree(spellings):
 
 
 @pytest.mark.parametrize(
-    ("said", "written"), [("takanaSi", "小鳥遊さん"), ("takahaSi", "高橋さん")]
+    ("said", "written"), [("タカナシ", "小鳥遊さん"), ("タカハシ", "高橋さん")]
 )
-def test_the_phones_decide_whether_a_name_was_misheard(said, written):
-    frames = np.repeat(["pau", *(p.replace("S", "sh") for p in said + "saN"), "pau"], 3)
-    phones = {name: np.where(frames == name, 0.0, -6.0) for name in {*frames, "h", "n"}}
-    assert TERMS.respell("高橋さん", lambda: phones).text == written
+def test_the_scores_decide_whether_a_name_was_misheard(said, written):
+    def score(texts):
+        return [0.0 if said in text else -6.0 for text in texts]
+
+    assert TERMS.respell("高橋さん", score).text == written

@@ -1,19 +1,19 @@
 """Reading a transcript in the light of the user's lists."""
 
 from dataclasses import replace
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from kowairo.commands.list_files import ListFiles
-from kowairo.commands.lists import read_list
-from kowairo.commands.matcher import PhraseMatcher
-from kowairo.commands.names import NameSpeller
-from kowairo.commands.results import Command, Interpretation
+from kowairo.commands.results import Interpretation
 from kowairo.config import Settings
 from kowairo.interfaces import Entry, Transcript
 from kowairo.language.pronunciation import letters, pronouncer
 from kowairo.language.scripts import written_language
 
 if TYPE_CHECKING:
+    from kowairo.commands.names import NameSpeller
+    from kowairo.commands.understanding import Understander
     from kowairo.hmm.spotter import Evidence
 
 
@@ -28,39 +28,68 @@ class Interpreter:
     """The spoken text and the language of each phrase, which are worth rendering ahead."""
 
     def __init__(self, files: ListFiles, settings: Settings) -> None:
-        languages, self._first = settings.languages, settings.first_language
-        self.notices = []
+        self.notices, self.phrases, self.words, self.references = [], [], [], []
+        self._speller = cache(self._make_speller)
+        self._understander: Understander | None = None
+        if files.phrases or files.intents or files.words or settings.wake:
+            self._load(files, settings)
+
+    def _load(self, files: ListFiles, settings: Settings) -> None:
+        # These are imported here, so that a daemon without lists starts without them.
+        from kowairo.commands.command_set import CommandSet, unpronounceable
+        from kowairo.commands.lists import read_list
+        from kowairo.commands.understanding import Understander
+
+        languages = settings.languages
         self.words = read_list(files.words, languages, phrases=False)
-        self._names = {one: NameSpeller(self.words, pronouncer(one)) for one in languages or ["ja"]}
+        for language in languages if self.words else ():
+            self._speller(language)
+
+        def spoken(text: str) -> str:
+            return (
+                self._speller(written_language(text, languages)).spoken(text)
+                if self.words
+                else text
+            )
+
         self.phrases = [
-            replace(entry, spoken=self._names[self._first].respell(entry.text).spoken)
-            if entry.spoken == entry.text
-            else entry
+            replace(entry, spoken=spoken(entry.text)) if entry.spoken == entry.text else entry
             for entry in read_list(files.phrases, languages, phrases=True)
         ]
-        self._matchers = {one: PhraseMatcher(self.phrases, pronouncer(one)) for one in self._names}
         self.references = [(e.spoken, written_language(e.spoken, languages)) for e in self.phrases]
+        commands = CommandSet(self.phrases, files.intents, languages, spoken)
+        texts = [entry.spoken for entry in (*self.phrases, *self.words)]
+        self.notices = commands.notices + unpronounceable(texts, languages, "a reading")
+        self._understander = Understander(commands, settings.wake)
 
     def respell(self, text: str, language: str) -> str:
         """`text` with listed words spelled as they are listed."""
-        return self._names[language].respell(text).text if language in self._names else text
+        return self._speller(language).respell(text).text if self.words else text
 
     def interpret(
         self, transcript: Transcript, language: str, evidence: "Evidence | None" = None
     ) -> Interpretation:
         """What was said in `language`. `evidence` comes from the nearest speaker's profile."""
-        heard, phrase = Entry(transcript.text, transcript.text), None
-        if language in self._names:
-            heard = self._names[language].respell(transcript.text, transcript.phones)
-            if transcript.speech:
-                phrase = self._matchers[language].match(transcript, heard, evidence)
-        if phrase and letters(phrase.text) == letters(heard.text):
-            heard = replace(heard, spoken=phrase.spoken)
+        heard, decoder = Entry(transcript.text, transcript.text), transcript.decoder
+        score = partial(decoder.score, language=language) if decoder else None
+        if self.words:
+            heard = self._speller(language).respell(transcript.text, score)
+        result = Interpretation(heard.text, heard.spoken, None, language)
+        if self._understander and transcript.speech and letters(heard.text):
+            result = self._understander.understand(result, transcript, evidence)
+        # The reading is that of the transcript, by the user's own reading if it is an entry.
+        as_listed = result.command and letters(result.command.phrase or "") == letters(heard.text)
         reader = pronouncer(language).reader
-        return Interpretation(
-            heard.text,
-            (phrase or heard).spoken,
-            reader.reading(heard.spoken) if reader else None,
-            language,
-            Command(phrase.text, None, {}, transcript.confidence) if phrase else None,
-        )
+        reading = reader.reading(result.spoken if as_listed else heard.spoken) if reader else None
+        return replace(result, reading=reading)
+
+    def _make_speller(self, language: str) -> "NameSpeller":
+        from kowairo.commands.names import NameSpeller
+
+        # Japanese has names in Latin letters, but other languages have none in kana.
+        usable = [
+            e
+            for e in self.words
+            if language == "ja" or written_language(e.spoken, (language, "ja")) == language
+        ]
+        return NameSpeller(usable, pronouncer(language))

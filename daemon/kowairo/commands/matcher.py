@@ -1,131 +1,147 @@
-"""Deciding which listed phrase was said, if any."""
+"""Finding the commands of one language in a text, by its spelling and its sound."""
 
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
-from typing import TYPE_CHECKING
+from functools import cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from kowairo.commands.acceptance import LONGEST_COMMAND, MOST_SCORE_LEAD, Cues, log_odds
-from kowairo.commands.near_misses import leads
-from kowairo.commands.phone_scores import audible, ctc_scores
-from kowairo.interfaces import Entry, Samples, Transcript
-from kowairo.language.pronunciation import Pronouncer, letters
+from kowairo.commands.automaton import Automaton
+from kowairo.commands.grammar import Choice, Key, Node, Option, Options, Sentence, Series, sentence
+from kowairo.language.meaning import meaning
+from kowairo.language.notation import canonical, folded, quantities
+from kowairo.language.pronunciation import pronouncer
+from kowairo.language.wordings import COMMON_ENDINGS, COMMON_OPENINGS, Wording, Wordings
 
-if TYPE_CHECKING:
-    from kowairo.hmm.spotter import Evidence
-
-_ALIGNED = 100  # of the phrases nearest by sound, against the phone probabilities
-_CLEAR_LEAD = 1.5  # of the phrase that fits them best, over the next
-_UNSCORED = -5.0  # the lead assumed for a recogniser that cannot score: that of a usual command
+_NEAREST = 3
+_FARTHEST = 0.6
+"""The share of its sounds in which a command may differ from a text, and still be considered."""
 
 
-class PhraseMatcher:
-    """A phrase list. A transcript that sounds the same as a phrase is that phrase.
+class Matcher:
+    """Phrases, which are the simplest templates, and the templates of an intents file."""
 
-    Otherwise the phrase that each kind of evidence favours is weighed against the transcript.
-    """
+    def __init__(
+        self,
+        language: str,
+        sentences: Sequence[Option],
+        templates: Sequence[Node] = (),
+        skipped: Sequence[str] = (),
+    ) -> None:
+        self.language, self.sounds = language, pronouncer(language)
+        self.wordings = Wordings(language, skipped)
+        self.sentences = Options(sentences, language, whole=True)
+        self.templates = Choice(tuple(templates))
+        self.root = Choice((self.sentences, self.templates))
 
-    def __init__(self, entries: Sequence[Entry], sounds: Pronouncer) -> None:
-        self.entries, self._sounds = entries, sounds
-        self._listed = [sounds.of(entry.spoken) for entry in entries]
-        self._exact = dict(zip(self._listed[::-1], entries[::-1], strict=True))
-        self._spelled = {letters(entry.text): entry for entry in entries[::-1]}
-        self._longest = max(map(len, self._listed), default=0)
-        self._known_phones: dict[int, list[str]] = {}
+    def looking_at(self, text: str) -> "Lookup":
+        """The means to search for one utterance, whose transcript is `text`."""
+        return Lookup(self, text)
 
-    def match(
-        self, transcript: Transcript, heard: Entry, evidence: "Evidence | None"
-    ) -> Entry | None:
-        """`heard` is the transcript with listed words respelled. `evidence` is the profile's."""
-        if not self.entries or not (sound := self._sounds.of(heard.spoken)):
-            return None
-        if exact := self.exact(heard, sound):
-            return exact
-        if not (transcript.score or evidence) or len(sound) > 2 * self._longest + 8:
-            return None
-        chances = partial(
-            log_odds, phones=transcript.phones is not None, profile=evidence is not None
+
+class Lookup:
+    """A matcher at work on one utterance."""
+
+    def __init__(self, matcher: Matcher, text: str) -> None:
+        self.matcher, self._language, self._sounds = matcher, matcher.language, matcher.sounds
+        found = quantities(canonical(text, self._language), self._language)
+        self._numbers = [number for number, _ in found]
+        keys: tuple[Key, ...] = ("written", "sound")
+        self._walks = {key: Automaton(matcher.root, key, self._numbers) for key in keys}
+        self._nearest_template = cache(Automaton(matcher.templates, "sound", self._numbers).nearest)
+
+    def find(self, text: str) -> tuple[Wording, Sentence] | None:
+        """The command that `text` is, in any wording. The less must be taken off, the better."""
+        wordings = self.matcher.wordings.of(text)
+        for wording in wordings:
+            if found := self.exact(wording.core):
+                return wording, found
+        # An entry may itself be more polite than what was said.
+        core, gap = wordings[-1].core.rstrip("。、.,!?！？"), " " * (not self._sounds.japanese)
+        for polite in COMMON_ENDINGS.get(self._language, ()) if core else ():
+            if found := self.exact(core + gap + polite) or self.exact(polite + gap + core):
+                return wordings[-1], found
+        # Pieces are read apart, and may sound otherwise together: 1 and 階 make イッカイ.
+        if self._sounds.japanese and (passed := self._nearest_template(self._sounds.of(core))):
+            found = sentence(passed)
+            return (wordings[-1], found) if found and self.agree(core, found) else None
+        return None
+
+    def exact(self, text: str) -> Sentence | None:
+        """The sentence that is spelled like `text`, or has its sound."""
+        for kind, key in self._keys(text):
+            passed, _ = self._walks[kind].follow(key)
+            if key and passed and (found := sentence(passed)) and self.agree(text, found):
+                return found
+        return None
+
+    def agree(self, text: str, listed: Sentence) -> bool:
+        """Whether `text` and the whole sentence are the same speech."""
+        language, key = self._language, folded(canonical(text, self._language))
+        if not (
+            key in (folded(canonical(way, language)) for way in (listed.text, listed.spoken))
+            or self._sounds.of(text) == self._sounds.of(listed.spoken)
+        ):
+            return False
+        # 2、15 sounds like 25, and "1 5" has the letters of 15.
+        heard = meaning(text, language)
+        return any(
+            not heard.counts_otherwise(meaning(way, language))
+            for way in {listed.text, listed.spoken}
         )
-        # Scoring is the costly part, so it is left out where no score could be enough.
-        hopeful = {
-            entry: cues
-            for entry, cues in self.shortlist(transcript, heard, sound, evidence).items()
-            if chances(replace(cues, score_lead=MOST_SCORE_LEAD)) > 0
-        }
-        found = {entry: chances(cues) for entry, cues in scored(hopeful, transcript).items()}
-        best = max(found, key=found.__getitem__, default=None)
-        return best if best and found[best] > 0 else None
 
-    def exact(self, heard: Entry, sound: str) -> Entry | None:
-        """The phrase that is spelled like `heard`, or has its `sound`."""
-        return self._exact.get(sound) or self._spelled.get(letters(heard.text))
+    def goes_on(self, text: str) -> bool:
+        """Whether `text`, without any opening words, is the beginning of a longer sentence."""
+        cores = {wording.core for wording in self.matcher.wordings.of(text) if not wording.after}
+        keys = (pair for core in cores for pair in self._keys(core))
+        return any(key and self._walks[kind].follow(key)[1] for kind, key in keys)
 
-    def shortlist(
-        self, transcript: Transcript, heard: Entry, sound: str, evidence: "Evidence | None"
-    ) -> dict[Entry, Cues]:
-        """The phrase that the sound favours and the one that the profile does, as yet unscored."""
+    def nearest(self, text: str) -> list[Sentence]:
+        """A few sentences that sound like `text`."""
+        sound, index = self._sounds.of(text), self.matcher.sentences.indices["sound"]
         near = process.extract(
-            sound, self._listed, scorer=Levenshtein.normalized_distance, limit=_ALIGNED
+            sound,
+            index.keys,
+            scorer=Levenshtein.normalized_distance,
+            limit=_NEAREST,
+            score_cutoff=_FARTHEST,
         )
-        indices = [index for _, _, index in near]
-        probabilities = transcript.phones() if transcript.phones else None
-        chosen = self._clearly_best(indices, probabilities) if probabilities else indices[:1]
-        if evidence and (favoured := evidence.phrase()) is not None:
-            chosen.append(favoured)
-        own_ratio = evidence.likelihood_ratio(heard.spoken) if evidence else 0.0
-        negations = self._sounds.negations(heard.text, sound)
-        shortlist = {}
-        for index in dict.fromkeys(chosen):
-            entry, listed = self.entries[index], self._listed[index]
-            if self._sounds.negations(entry.spoken, listed) != negations:
-                continue
-            profile = evidence.likelihood_ratio(entry.spoken) if evidence else 0.0
-            cues = Cues(
-                distance=Levenshtein.normalized_distance(sound, listed),
-                other_ending=sound[-2:] != listed[-2:],
-                confidence=transcript.confidence,
-                log_length=math.log(len(listed)),
-                log_excess=math.log(len(listed) / LONGEST_COMMAND),
-                score_lead=_UNSCORED,
-                profile=profile,
-                profile_lead=profile - own_ratio,
+        ways = [index.options[key][:1] for key, distance, _ in near if distance < near[0][1] + 0.15]
+        found = [sentence(way) for way in (*ways, self._nearest_template(sound)) if way]
+        return [one for one in found if one and self.distance(text, one) <= _FARTHEST]
+
+    def distance(self, text: str, listed: Sentence) -> float:
+        """The share of their sounds in which the two differ."""
+        return Levenshtein.normalized_distance(*map(self._sounds.of, (text, listed.spoken)))
+
+    def constraint(self, wording: Wording) -> Automaton:
+        """The sentences, with the trimmings of `wording`, the commonest ones, or none."""
+        before, after = (
+            Options(list(map(Option, ("", heard, *common.get(self._language, ())))), self._language)
+            for heard, common in (
+                (wording.before, COMMON_OPENINGS),
+                (wording.after, COMMON_ENDINGS),
             )
-            if probabilities:
-                phrase, own = self._listed_phones(index), self._phones(heard.spoken)
-                cues = replace(cues, **leads(phrase, own, probabilities, evidence))
-            shortlist[entry] = cues
-        return shortlist
+        )
+        return Automaton(Series((before, self.matcher.root, after)), "written", self._numbers)
 
-    def _clearly_best(self, indices: list[int], probabilities: Mapping[str, Samples]) -> list[int]:
-        """The one that fits the phones best, or none if another command fits nearly as well."""
-        fits = ctc_scores(list(map(self._listed_phones, indices)), probabilities).tolist()
-        (best, first), *rest = sorted(zip(fits, indices, strict=True), reverse=True)
-        rivals = [fit for fit, n in rest if self.entries[n].text != self.entries[first].text]
-        return [] if rivals and best - rivals[0] < _CLEAR_LEAD else [first]
+    def with_intent(self, found: Sentence) -> Sentence:
+        """A phrase that the intents file has too, with its intent and slots."""
+        if found.goal.intent:
+            return found
+        key = folded(canonical(found.text, self._language))
+        plain = [
+            [option] for option in self.matcher.sentences.indices["written"].options.get(key, ())
+        ]
+        passed, _ = Automaton(self.matcher.templates, "written", self._numbers).follow(key)
+        for other in map(sentence, [*plain, passed or ()]):
+            if other and other.goal.intent and self.agree(found.text, other):
+                return replace(found, goal=replace(other.goal, phrase=found.goal.phrase))
+        return found
 
-    def _phones(self, text: str) -> list[str]:
-        return audible(self._sounds.reader.phones(text) if self._sounds.reader else [])
-
-    def _listed_phones(self, index: int) -> list[str]:
-        if index not in self._known_phones:
-            self._known_phones[index] = self._phones(self.entries[index].spoken)
-        return self._known_phones[index]
-
-
-def scored(shortlist: dict[Entry, Cues], transcript: Transcript) -> dict[Entry, Cues]:
-    """With the recogniser's own opinion of each phrase, if it can give one."""
-    if not (shortlist and transcript.score):
-        return shortlist
-    # A rare spelling scores low however it was said, so its reading is scored too.
-    spellings = (text for entry in shortlist for text in (entry.text, entry.spoken))
-    texts = list(dict.fromkeys([transcript.text, *spellings]))
-    scores = dict(zip(texts, transcript.score(texts), strict=True))
-    own = scores[transcript.text]
-    return {
-        entry: replace(cues, score_lead=max(scores[entry.text], scores[entry.spoken]) - own)
-        for entry, cues in shortlist.items()
-    }
+    def _keys(self, text: str) -> list[tuple[Key, str]]:
+        reading = self._sounds.reading(text)
+        sounds = dict.fromkeys(self._sounds.of_reading(reading, final) for final in (True, False))
+        written: tuple[Key, str] = ("written", folded(canonical(text, self._language)))
+        return [written, *(("sound", sound) for sound in sounds)]

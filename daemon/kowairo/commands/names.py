@@ -1,25 +1,36 @@
-"""Spelling listed names and terms as listed, wherever a transcript has their sound."""
+"""Spelling listed names and terms as listed, wherever a transcript has their sound.
+
+Many names sound like ordinary words, as 近藤 does like 今度. So a word is respelled only if
+something says that it is a name: a title after it, its part of speech, its script or its length.
+"""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from kowairo.commands.phone_scores import audible, ctc_scores
-from kowairo.interfaces import Entry, Samples
+from kowairo.interfaces import Entry
 from kowairo.language.pronunciation import Pronouncer, letters
 
-_MOST_WORDS = 12  # into which a recogniser may have broken one term
-_DISTINCT = 5  # letters of sound; a shorter name sounds like too many ordinary words
-# The share of a term's sounds that may be misheard, if the phones then speak for the term.
-_NEAR, _NEAR_BEFORE_TITLE = 0.35, 0.5
-_MOST_DOUBTS = 8
-_SLACK = 1.0  # in log probability: a listed term is likelier than what was written in its place
-_TITLE = re.compile("さん|さま|様|くん|君|ちゃん|氏|先生|[部課社係室]長")
+_MOST_WORDS = 12
+"""A recogniser may have broken one term into this many words."""
+_DISTINCT = 5
+"""A name with fewer sounds than this needs a title after it."""
+_UNMISTAKABLE = 10
+"""Ordinary words seldom add up to a term with this many sounds."""
+_NEAR = 0.5
+"""The share of a name's sounds that may be misheard before a title, if the recogniser agrees."""
+_MOST_DOUBTS = 4
+_SLACK = 1.0
+"""A listed name is likelier than what was written in its place by this much, in log probability."""
+_TITLES = ("さん", "さま", "様", "くん", "ちゃん")
+_POSTS = ("君", "氏", "先生", "部長", "課長", "社長", "係長", "室長")
+"""These are titles too, but they also follow other words, as in 今度先生に."""
 
 _Words = list[tuple[str, str]]
+Scorer = Callable[[Sequence[str]], Sequence[float]]
 
 
 @dataclass(frozen=True)
@@ -38,69 +49,127 @@ class NameSpeller:
     def __init__(self, entries: Sequence[Entry], sounds: Pronouncer) -> None:
         self._sounds = sounds
         self._by_text = {letters(entry.text): entry for entry in reversed(entries)}
-        self._by_sound = {sounds.of(entry.spoken): entry for entry in reversed(entries)}
+        self._by_sound = {
+            sounds.of_reading(sounds.reading(entry.spoken, quickly=True), final=False): entry
+            for entry in reversed(entries)
+        }
         self._distinct = [sound for sound in self._by_sound if len(sound) >= _DISTINCT]
+        self._with_readings = {letters(e.text)[:2] for e in entries if e.spoken != e.text}
 
-    def respell(
-        self, text: str, phones: Callable[[], Mapping[str, Samples]] | None = None
-    ) -> Entry:
+    def spoken(self, text: str) -> str:
+        """An entry of another list, with the user's readings in place of the listed words."""
+        plain = letters(text) if self._with_readings else ""
+        starts = {plain[n : n + size] for n in range(len(plain)) for size in (1, 2)}
+        if starts.isdisjoint(self._with_readings):
+            return text
+        words = self._words(text)
+        runs = ((s, e, self._by_text.get(letters(w))) for s, e, w, _ in self._runs(words))
+        return _spelled(words, _apart([_Hit(s, e, entry) for s, e, entry in runs if entry])).spoken
+
+    def respell(self, text: str, score: Scorer | None = None) -> Entry:
         """`text` with the terms as listed, and with their readings in their place.
 
-        Given the utterance's phone probabilities, it also mends terms that were misheard.
+        Given the recogniser's `score` for texts, it also mends names that were misheard.
         """
         if not self._by_text:
             return Entry(text, text)
-        words = [part for word in self._sounds.words(text) for part in _untitled(*word)]
-        found = sorted(self._hits(words, bool(phones)), key=lambda h: (h.distance, h.start - h.end))
+        words = self._words(text)
+        found = list(self._hits(words, self._classes(text), near_too=bool(score)))
         kept = _apart([hit for hit in found if not hit.distance])
-        doubts = [hit for hit in found if hit in _apart([*kept, hit]) and hit.distance]
-        if doubts and phones and (reader := self._sounds.reader):
-            doubts = doubts[:_MOST_DOUBTS]
-            versions = [kept, *([*kept, hit] for hit in doubts)]
-            chains = [audible(reader.phones(_spelled(words, hits).spoken)) for hits in versions]
-            plain, *fits = ctc_scores(chains, phones()).tolist()
-            ranked = sorted(zip(fits, doubts, strict=True), key=lambda pair: -pair[0])
-            kept = _apart(kept + [hit for fit, hit in ranked if fit > plain - _SLACK])
+        doubts = [hit for hit in found if hit.distance and all(_clear(hit, k) for k in kept)]
+        if doubts and score:
+            doubts = sorted(doubts, key=lambda hit: hit.distance)[:_MOST_DOUBTS]
+            # Both names are scored in kana, so that neither gains by a familiar spelling.
+            own = [Entry("", "".join(kana for _, kana in words[h.start : h.end])) for h in doubts]
+            rivals = [_Hit(hit.start, hit.end, e) for hit, e in zip(doubts, own, strict=True)]
+            scores = score([_spelled(words, [hit]).spoken for hit in (*doubts, *rivals)])
+            best = max(range(len(doubts)), key=scores.__getitem__)
+            if scores[best] > max(scores[len(doubts) :]) - _SLACK:
+                kept.append(doubts[best])
         return _spelled(words, kept)
 
-    def _hits(self, words: _Words, near_too: bool) -> Iterator[_Hit]:
+    def _words(self, text: str) -> _Words:
+        return [part for word in self._sounds.words(text) for part in _untitled(*word)]
+
+    def _classes(self, text: str) -> dict[str, str]:
+        """The subclass of each noun, if the reader knows parts of speech."""
+        morphemes = getattr(self._sounds.reader, "morphemes", lambda _: [])(text)
+        return {letters(word): kind for word, part, kind, _ in morphemes if part == "名詞"}
+
+    def _runs(self, words: _Words) -> Iterator[tuple[int, int, str, str]]:
+        """Each short run of words: its start and end, its text and its reading."""
         proper = [index for index, (word, _) in enumerate(words) if letters(word)]
         for place, start in enumerate(proper):
-            sound = ""
-            for end in (last + 1 for last in proper[place : place + _MOST_WORDS]):
-                written, reading = map("".join, zip(*words[start:end], strict=True))
-                shorter, sound = sound, self._sounds.of_reading(reading)
-                if sound == shorter and words[end - 1][0] == "を":
-                    continue  # it sounds like the drawn-out end of a term, but is not part of it
-                titled = _TITLE.match("".join(word for word, _ in words[end : end + 3]))
-                if entry := self._by_text.get(letters(written)):
+            for last in proper[place : place + _MOST_WORDS]:
+                written, reading = map("".join, zip(*words[start : last + 1], strict=True))
+                yield start, last + 1, written, reading
+
+    def _hits(self, words: _Words, classes: dict[str, str], near_too: bool) -> Iterator[_Hit]:
+        for start, end, written, reading in self._runs(words):
+            if words[end - 1][0] == "を":
+                continue  # It sounds like the drawn-out end of a term, but is no part of it.
+            following = words[end][0] if end < len(words) else ""
+            sound = self._sounds.of_reading(reading, final=False)
+            if entry := self._by_text.get(letters(written)):
+                if self._sounds.japanese or not _only_capitalised(written, entry.text):
                     yield _Hit(start, end, entry)
-                elif entry := self._by_sound.get(sound):
-                    if len(sound) >= _DISTINCT or titled or (place, end - 1) == (0, proper[-1]):
-                        yield _Hit(start, end, entry)
-                elif near_too:
-                    for near, distance, _ in process.extract(
-                        sound,
-                        self._distinct,
-                        scorer=Levenshtein.normalized_distance,
-                        score_cutoff=_NEAR_BEFORE_TITLE if titled else _NEAR,
-                        limit=3,
-                    ):
-                        yield _Hit(start, end, self._by_sound[near], distance)
+            elif following in _TITLES and (entry := self._drawn_out(sound)):
+                yield _Hit(start, end, entry)
+            elif entry := self._by_sound.get(sound):
+                kinds = [classes.get(letters(word)) for word, _ in words[start:end]]
+                if self._is_name(written, len(sound), kinds, following, entry):
+                    yield _Hit(start, end, entry)
+            elif near_too and following in _TITLES and not written.startswith(("お", "ご")):
+                for near, distance, _ in process.extract(
+                    sound,
+                    self._distinct,
+                    scorer=Levenshtein.normalized_distance,
+                    score_cutoff=_NEAR,
+                    limit=2,
+                ):
+                    yield _Hit(start, end, self._by_sound[near], distance)
+
+    def _drawn_out(self, sound: str) -> Entry | None:
+        """The term with this sound, however long its last vowel is."""
+        ways = (sound, sound + sound[-1:], re.sub(r"(.)\1$", r"\1", sound))
+        return next(filter(None, map(self._by_sound.get, ways)), None)
+
+    def _is_name(
+        self, written: str, length: int, kinds: list[str | None], following: str, entry: Entry
+    ) -> bool:
+        if not self._sounds.japanese:
+            return length >= _DISTINCT
+        if following in _POSTS and kinds[-1] not in (None, "副詞可能"):
+            return True
+        common_noun = len(kinds) == 1 and kinds != ["固有名詞"]
+        if re.fullmatch("[ァ-ヶー・ ]+", written) and length >= _DISTINCT:
+            return not (common_noun and re.search("[一-鿿]", entry.text))
+        if kinds == ["固有名詞"]:
+            return length >= _DISTINCT
+        return length >= _UNMISTAKABLE and not common_noun
+
+
+def _only_capitalised(written: str, term: str) -> bool:
+    """Whether `written` may be the ordinary word that a name comes from, as will is for Will."""
+    return written == term.lower() != term and (term.istitle() or len(term) <= 3)
 
 
 def _untitled(word: str, reading: str) -> _Words:
     """A name that the reader does not know can run into its title: みなず|きさん."""
-    if len(word) > 2 and word.endswith("さん"):
+    if len(word) > 2 and word.endswith("さん") and not re.match("お|たく|みな|皆", word):
         return [(word[:-2], reading[:-2]), (word[-2:], reading[-2:])]
     return [(word, reading)]
 
 
+def _clear(one: _Hit, other: _Hit) -> bool:
+    return one.end <= other.start or other.end <= one.start
+
+
 def _apart(hits: Sequence[_Hit]) -> list[_Hit]:
-    """Those that overlap none of the hits kept before them."""
+    """The longest hits that do not overlap."""
     kept: list[_Hit] = []
-    for hit in hits:
-        if all(hit.end <= other.start or other.end <= hit.start for other in kept):
+    for hit in sorted(hits, key=lambda hit: hit.start - hit.end):
+        if all(_clear(hit, other) for other in kept):
             kept.append(hit)
     return kept
 

@@ -2,35 +2,33 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 
 from kowairo.interfaces import Reader, load_plugin, plugins
+from kowairo.language.notation import as_said, canonical
+from kowairo.language.numbers import in_words
 
-# In order. The last two are the particles は and へ, which a reader can miss in text without kanji.
+# These are applied in order to romanised Japanese, in which "<" marks a small kana.
 _ALIKE = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
-        ("[aiueo]<", ""),
-        ("<", ""),
+        ("[aiueo]?<", ""),
         ("([aiueo]):+", r"\1\1"),
         ("v", "b"),
         ("ou", "oo"),
         ("ei", "ee"),
-        (r"([aiueo])\1*Q*$", r"\1"),  # a call is drawn out or cut short
+        # A reader can miss the particles は and へ in text without kanji.
         ("ha", "wa"),
         ("he", "e"),
+        ("saNgai", "saNkai"),  # People say 3階 in both ways.
+        (":", ""),
     )
 ]
+_DRAWN_OUT = re.compile(r"([aiueo])\1*Q*$")
 _SPECIAL = {"ー": ":", "ッ": "Q", "ン": "N", "ヂ": "zi", "ヅ": "zu", "ヲ": "o", "ヶ": "ke"}
-_NEGATIONS = {
-    "ja": r"naide|nakute|tyadame|(?:nai|maseN|dame|una)(?:yo|ne|desu)*$",
-    "en": r"\b(?:not|no|never|cannot|dont)\b|n['’]t\b",
-    "de": r"\b(?:nicht|nie|kein\w*)\b",
-    "es": r"\b(?:no|nunca)\b",
-    "fr": r"\b(?:pas|jamais)\b",
-    "ko": r"지 ?[마말않]|\b[안못]\b",
-    "zh": r"[不别別没沒勿]",
-}
+_PIECES = re.compile(r"\d+(?:\.\d+)+|\w+(?:['’]\w+)*|\W+")
+TO_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
+"""A table for `str.translate`."""
 
 
 def letters(text: str) -> str:
@@ -46,26 +44,34 @@ class Pronouncer:
         self.reader: Reader | None = None
         if language in plugins("readers"):
             self.reader = load_plugin("readers", language)()
+        self.language = language
         self.japanese = language == "ja"
-        self._negation = re.compile(_NEGATIONS.get(language, "(?!)"))
+        self.of = lru_cache(512)(self._sound)
+        """The sound of a text. It is empty if the text has nothing to pronounce."""
 
-    def of(self, text: str) -> str:
-        """The sound of `text`; empty if it has nothing to pronounce."""
-        return self.of_reading(self.reader.reading(text) if self.reader else text)
+    def reading(self, text: str, quickly: bool = False) -> str:
+        """`text` spelled as it is said, its numbers and units included.
 
-    def of_reading(self, reading: str) -> str:
-        """The sound of what the reader has spelled already."""
+        Reading `quickly` suits long lists, and may miss a reading that depends on the context.
+        """
+        if not self.reader:
+            return in_words(canonical(text, self.language), self.language)
+        read = getattr(self.reader, "quick_reading", None) if quickly else None
+        return (read or self.reader.reading)(as_said(text, self.language))
+
+    def of_reading(self, reading: str, final: bool = True) -> str:
+        """The sound of a reading. A `final` vowel may be drawn out or cut short, as in a call."""
         if not self.japanese:
-            return unicodedata.normalize("NFD", letters(reading))  # Hangul comes apart into sounds
+            return unicodedata.normalize("NFD", letters(reading))  # Hangul comes apart into sounds.
         sound = "".join(map(_romanized, reading))
         for pattern, replacement in _ALIKE:
             sound = pattern.sub(replacement, sound)
-        return sound.replace(":", "")
+        return _DRAWN_OUT.sub(r"\1", sound) if final else sound
 
     def words(self, text: str) -> list[tuple[str, str]]:
         """`text` cut into words and what lies between them, each with its reading."""
         if not self.reader:
-            return [(piece, piece) for piece in re.findall(r"\w+|\W+", text)]
+            return [(piece, in_words(piece, self.language)) for piece in _PIECES.findall(text)]
         # The reader widens letters and spells out numbers, so find its words in the text again.
         pieces, position, plain = [], 0, _narrowed(text)
         for word, reading in self.reader.words(text):
@@ -79,15 +85,22 @@ class Pronouncer:
             if piece
         ]
 
-    def negations(self, text: str, sound: str) -> int:
-        """How often `text`, whose sound is `sound`, says "not"."""
-        return len(self._negation.findall(sound if self.japanese else text.casefold()))
+    def _sound(self, text: str) -> str:
+        return self.of_reading(self.reading(text))
 
 
 @cache
 def pronouncer(language: str) -> Pronouncer:
     """The shared pronouncer of a language."""
     return Pronouncer(language)
+
+
+def consonants(sound: str) -> str:
+    """The consonants that an English word and its Japanese loan have in common."""
+    plain = re.sub("c(?=[eiy])|th", "s", sound.replace("Q", "").lower()).replace("ch", "t")
+    plain = re.sub("(?<=[aiueo])r(?![aiueoy])", "", plain.replace("x", "ks"))
+    plain = plain.translate(str.maketrans("lvcqjm", "rbkkzn", "aiueoyhwf"))
+    return re.sub(r"(.)\1+", r"\1", plain)
 
 
 @cache

@@ -1,0 +1,62 @@
+"""Lining up a transcript with a command, word by word and by sound."""
+
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+
+from rapidfuzz.distance import Levenshtein
+
+from kowairo.language.pronunciation import Pronouncer
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Some words of the transcript, and those that the command has in their place."""
+
+    heard: str
+    listed: str
+    edits: int
+    """In how many sounds they differ."""
+
+
+def stretches(heard: str, listed: str, sounds: Pronouncer) -> list[Stretch]:
+    """Both texts, cut wherever both have the edge of a word and agree in the sound beside it."""
+    sides = [_words(text, sounds) for text in (heard, listed)]
+    ours, theirs = ("".join(sound for _, sound in words) for words in sides)
+    our_edges, their_edges = (
+        {end: count for count, end in enumerate(accumulate((len(s) for _, s in words), initial=0))}
+        for words in sides
+    )
+    cuts = {(0, 0), (len(ours), len(theirs))}
+    for block in Levenshtein.opcodes(ours, theirs):
+        for step in range(block.src_end - block.src_start + 1 if block.tag == "equal" else 0):
+            cut = (block.src_start + step, block.dest_start + step)
+            if cut[0] in our_edges and cut[1] in their_edges:
+                cuts.add(cut)
+    return [
+        Stretch(
+            "".join(word for word, _ in sides[0][our_edges[a] : our_edges[b]]),
+            "".join(word for word, _ in sides[1][their_edges[c] : their_edges[d]]),
+            Levenshtein.distance(ours[a:b], theirs[c:d]),
+        )
+        for (a, c), (b, d) in pairwise(sorted(cuts))
+    ]
+
+
+def spliced(aligned: list[Stretch]) -> str:
+    """The command in the transcript's own spelling, wherever the two sound the same.
+
+    A recogniser rates an unusual spelling low however clearly it was said.
+    """
+    return "".join(one.listed if one.edits else one.heard for one in aligned).strip()
+
+
+def _words(text: str, sounds: Pronouncer) -> list[tuple[str, str]]:
+    """Each word with the spaces and punctuation after it, and its sound."""
+    words: list[tuple[str, str]] = []
+    for word, reading in sounds.words(text + " " * (sounds.language not in ("ja", "zh"))):
+        # A word's long vowel mark belongs to it, so its sound is the same alone as in the text.
+        if sound := sounds.of_reading(reading, final=False):
+            words.append((word, sound))
+        elif words:
+            words[-1] = (words[-1][0] + word, words[-1][1])
+    return words

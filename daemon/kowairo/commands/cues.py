@@ -1,0 +1,78 @@
+"""The signs that a command was said, as numbers that the rules of `acceptance` weigh by name.
+
+Each is bounded to the range in which it tells anything.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from kowairo.commands.alignment import Stretch
+from kowairo.commands.grammar import Sentence
+from kowairo.language.meaning import Meaning, meaning
+from kowairo.language.pronunciation import Pronouncer
+
+if TYPE_CHECKING:
+    from kowairo.hmm.spotter import Evidence
+
+_WORD = 4
+"""This many sounds make a word that carries meaning, as "a" and を do not."""
+
+
+def of_exact(confidence: float, listed: Sentence, sounds: Pronouncer) -> dict[str, float]:
+    """For a transcript that is the command."""
+    return {"confidence": confidence, "log_length": math.log(len(sounds.of(listed.spoken)) or 1)}
+
+
+def drops_a_word(aligned: Sequence[Stretch], sounds: Pronouncer) -> bool:
+    """Whether the command passes over a word that was heard, such as a value that no list has."""
+    return any(one.edits >= _WORD and not sounds.of(one.listed) for one in aligned[1:])
+
+
+def of_text(
+    aligned: Sequence[Stretch], heard: Meaning, listed: Meaning, one: Sentence, sounds: Pronouncer
+) -> dict[str, float]:
+    """How the transcript differs from the command."""
+    differing = [stretch for stretch in aligned if stretch.edits]
+    length = len(sounds.of(one.spoken)) or 1
+    ours, theirs = (
+        "".join(side) for side in zip(*((s.heard, s.listed) for s in aligned), strict=True)
+    )
+    numbered = (meaning(stretch.listed, sounds.language).quantities for stretch in differing)
+    surplus = (len(sounds.of(s.heard)) - len(sounds.of(s.listed)) for s in differing)
+    return {
+        # The share of the command's sounds that differ, and the logarithm of how many it has.
+        "distance": min(sum(stretch.edits for stretch in differing) / length, 1.0),
+        "log_length": math.log(length),
+        # Japanese marks tense, mood and negation at the end.
+        "other_ending": float(sounds.japanese and sounds.of(ours)[-2:] != sounds.of(theirs)[-2:]),
+        # A number or a direction of the command was not heard as such.
+        "number_in_doubt": float(any(numbered)),
+        "direction_in_doubt": float(heard.directions != listed.directions),
+        # The most sounds by which the transcript is longer in any one place.
+        "surplus": float(min(max(0, *surplus, 0), 6)),
+        "japanese": float(sounds.japanese),
+    }
+
+
+def of_scores(lead: float, rivals: Sequence[float]) -> dict[str, float]:
+    """The command's lead over the transcript, and over the best other command."""
+    return {
+        "lead": min(lead, 3.0),
+        "margin": min(max(lead - max(rivals, default=-math.inf), -5), 5),
+    }
+
+
+def of_decoder(own: float, confirmation: Sequence[float]) -> dict[str, float]:
+    """`own` is the transcript's score, and `confirmation` comes from `Decoder.confirm`."""
+    return {
+        "transcript_doubt": math.log(1 - min(own, 0.0)),
+        "doubt": math.log(0.1 - max(sum(confirmation), -30.0)),
+        "worst_doubt": math.log(0.05 - max(min(confirmation), -20.0)),
+    }
+
+
+def of_profile(evidence: "Evidence", spoken: str, heard: str) -> dict[str, float]:
+    """The command's log likelihood by the speaker's HMMs, less free kana's or the transcript's."""
+    ratio, own = (max(evidence.likelihood_ratio(text), -1e4) for text in (spoken, heard))
+    return {"profile": min(max(ratio, -400), 250), "profile_lead": min(max(ratio - own, -120), 120)}

@@ -1,0 +1,119 @@
+"""Deciding which command an utterance is, if any, and whether the robot was called."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from kowairo.commands.acceptance import accepted, rule
+from kowairo.commands.borrowing import Borrower
+from kowairo.commands.candidates import candidates
+from kowairo.commands.command_set import CommandSet
+from kowairo.commands.cues import of_exact
+from kowairo.commands.grammar import Sentence
+from kowairo.commands.matcher import Lookup
+from kowairo.commands.results import Command, Interpretation
+from kowairo.commands.wake import WakeName
+from kowairo.interfaces import Transcript
+from kowairo.language.pronunciation import letters
+from kowairo.language.wordings import Wording, Wordings
+
+if TYPE_CHECKING:
+    from kowairo.hmm.spotter import Evidence
+
+
+class Understander:
+    """Tries the surest ways first: the words as they stand, then by sound, then by the scores."""
+
+    def __init__(self, commands: CommandSet, wake: str | None) -> None:
+        self._commands = commands
+        self._wake = WakeName(wake) if wake else None
+        self._borrowers = {code: Borrower(one) for code, one in commands.matchers.items()}
+
+    def understand(
+        self, heard: Interpretation, transcript: Transcript, evidence: "Evidence | None"
+    ) -> Interpretation:
+        """`heard` with its command, and with what tells whether the turn is over."""
+        language, matcher = heard.language, self._commands.matchers.get(heard.language)
+        lookup = matcher.looking_at(heard.text) if matcher else None
+        called = self._called(transcript, language, lookup)
+        said = called or Wording("", transcript.text, "")
+        heard = replace(heard, named=bool(called))
+        # A listed entry wins before the name is taken off it.
+        texts = dict.fromkeys([transcript.text, heard.text, heard.spoken, said.core])
+        found = self._in_text(lookup, list(texts)) if lookup else None
+        for code, borrower in self._borrowers.items():
+            if (
+                not found
+                and code != language
+                and (other := borrower.find(transcript, said.core, language))
+            ):
+                return self._with(heard, transcript, other, code)
+        if lookup and found:
+            wording, sentence = found
+            heard = replace(heard, extensible=not wording.after and lookup.goes_on(wording.core))
+            if letters(wording.core) == letters(heard.text):
+                heard = replace(heard, spoken=sentence.spoken)
+            return self._with(heard, transcript, sentence, language)
+        if called and not letters(Wordings(language).of(said.core)[-1].core):
+            return replace(heard, unfinished=True)
+        if lookup and lookup.goes_on(said.core):
+            return replace(heard, unfinished=True)
+        return self._weighed(heard, transcript, said, lookup, evidence) if lookup else heard
+
+    def _called(
+        self, transcript: Transcript, language: str, lookup: Lookup | None
+    ) -> Wording | None:
+        if not self._wake:
+            return None
+        score = partial(transcript.decoder.score, language=language) if transcript.decoder else None
+        return self._wake.strip(
+            transcript.text, language, lambda text: bool(lookup and lookup.find(text)), score
+        )
+
+    def _in_text(self, lookup: Lookup, texts: list[str]) -> tuple[Wording, Sentence] | None:
+        corrected = lookup.matcher.wordings.corrected(texts[-1])
+        for text in [*texts, corrected] if corrected else texts:
+            if found := lookup.find(text):
+                return found
+        return None
+
+    def _weighed(
+        self,
+        heard: Interpretation,
+        transcript: Transcript,
+        said: Wording,
+        lookup: Lookup,
+        evidence: "Evidence | None",
+    ) -> Interpretation:
+        """The scores cannot tell which half of a self-correction they are for, so it gets none."""
+        if lookup.matcher.wordings.corrected(said.core):
+            return heard
+        evidence = evidence if heard.language == "ja" else None
+        favoured = self._commands.favoured(evidence)
+        found = candidates(lookup, transcript, said, evidence, favoured)
+        if not (choice := accepted([one.cues for one in found])):
+            return heard
+        best, probability = found[choice[0]], choice[1]
+        heard = replace(
+            heard,
+            spoken=best.wording.around(best.sentence.spoken).rstrip("。.!?！？"),
+            extensible=not best.wording.after and lookup.goes_on(best.sentence.text),
+        )
+        return self._with(heard, transcript, best.sentence, heard.language, probability)
+
+    def _with(
+        self,
+        heard: Interpretation,
+        transcript: Transcript,
+        found: Sentence,
+        language: str,
+        probability: float | None = None,
+    ) -> Interpretation:
+        matcher = self._commands.matchers[language]
+        if probability is None:
+            cues = of_exact(transcript.confidence, found, matcher.sounds)
+            probability = rule("exact").probability(cues)
+        goal = matcher.looking_at(found.text).with_intent(found).goal
+        return replace(
+            heard, command=Command(goal.phrase, goal.intent, dict(goal.slots), probability)
+        )

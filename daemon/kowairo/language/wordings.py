@@ -1,0 +1,104 @@
+"""What people say around a command: fillers, apologies, polite endings, repeats and corrections."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from kowairo.language.notation import folded
+
+_GAP = r"[\s、。,.!?！？…・〜~]"
+_MOST_WORDINGS = 48
+
+_HESITATIONS = {
+    "ja": "[えエ][ーえぇっッ〜]*[とト][ーお]?(?:ね|ですね)?"
+    "|あの[ーうぉ〜]+|そのー+|[うウ]?[ーん]+んと?|えー+|あー+",
+    "en": "u+[mh]+|e+rm?|h?m+|a+h+",
+}
+_OPENINGS = {
+    "ja": "す[みい]ません(?:が|けど)?|済みません|ごめん(?:なさい|ね)?|ゴメン"
+    "|悪い(?:ん(?:だ|です)|です)?(?:けど|が|ね)"
+    "|申し訳(?:ない|ありません|ございません)(?:ん?です|んだ)?(?:けど|が)?|恐れ入りますが"
+    "|お手数ですが|ちょっと|(?:それ)?じゃ[あぁー]|それでは|そしたら"
+    "|あの(?:ね|さ)?|ね[えぇー]|はい|ほら|お[ーお]?い(?=\\W)"
+    "|お願い(?:します|だから)?|どうか|とりあえず|できれば|よかったら"
+    "|(?:あっ?|えっ?|ええ|うん|じゃ|では|ね)(?![ぁ-ゖー])",
+    "en": "please|(?:could|can|would|will) you|excuse me|(?:i['’]m )?sorry(?: but)?|pardon me"
+    "|hey|hi|hello|ok(?:ay)?|all ?right|well|so|oh|yeah|yes|now|just|kindly|maybe|possibly"
+    "|go ahead and|i(?: want| need|['’]d like| would like) you to",
+}
+_ENDINGS = {
+    "ja": "(?:(?<=[てで])[、 ]?(?:(?:くだ|下)さ[ーあ]?い(?:ませ)?|ちょうだい|頂戴|くれ|おくれ"
+    "|(?:くれ|もらえ|貰え|いただけ|頂け|くださ|(?:くだ|下)さい)(?:る|ます|ません|ない(?=[かで?？]))"
+    "(?:でしょうか|ですか|かな|かしら|か)?"
+    "|(?:もらって|いただいて)も?(?:いい|良い|よろしい)(?:ですか|でしょうか|かな)?"
+    "|(?:ほしい|欲しい|もらいたい|いただきたい)(?:ん?です|んだ)?(?:けど|が|な)?|(?=[ねよ]))(?:ね|よ)?ー?"
+    "|(?<=ください)(?:ね|よ)|(?:を|で)?お願い(?:します|いたします|できますか|ね)?|(?<=[ァ-ヶー])して)",
+    "en": "please|thanks|thank you|for me|(?:right )?now|(?:will|would|could|can) you|ok(?:ay)?",
+}
+_CORRECTIONS = {
+    "ja": r"(?:いや|いえ|違う|ちがう|間違えた|まちがえた)(?=[^ぁ-ゖ])"
+    "|じゃなくて|ではなくて?|やっぱり",
+    "en": r"\b(?:no,|no wait|i mean|actually|sorry,|or rather)",
+}
+COMMON_OPENINGS = {"ja": ("すみません", "ちょっと", "えっと"), "en": ("please", "could you")}
+COMMON_ENDINGS = {"ja": ("ください",), "en": ("please",)}
+"""What is looked for even where the transcript lacks it, and what an entry may have to spare."""
+
+
+@dataclass(frozen=True)
+class Wording:
+    """A transcript in three parts. Its core may be a command."""
+
+    before: str
+    core: str
+    after: str
+    repeats: int = 1
+
+    def around(self, core: str) -> str:
+        """The transcript as it would be with another core."""
+        return self.before + " ".join([core] * self.repeats) + self.after
+
+
+class Wordings:
+    """The ways to take the trimmings off a sentence of one language."""
+
+    def __init__(self, language: str, skipped: Sequence[str] = ()) -> None:
+        """`skipped` are more words that may stand anywhere."""
+        edge = "" if language in ("ja", "zh") else r"\b"
+        filler = "|".join([_HESITATIONS.get(language, "(?!)"), *map(re.escape, skipped)])
+        opening, ending = (table.get(language, "(?!)") for table in (_OPENINGS, _ENDINGS))
+        flags = re.IGNORECASE
+        self._opening = re.compile(f"(?:{filler}|{opening}){edge}{_GAP}*", flags)
+        self._ending = re.compile(f"{_GAP}*{edge}(?:{ending}|{filler}){_GAP}*$", flags)
+        self._filler = re.compile(f"{edge}(?:{filler}){edge}{_GAP}*|(?<=、)(?:あの|その)、", flags)
+        self._correction = re.compile(f".+(?:{_CORRECTIONS.get(language, '(?!)')}){_GAP}*", flags)
+
+    def of(self, text: str) -> list[Wording]:
+        """The wordings of `text`, beginning with the whole. The longer cores come first."""
+        found = [Wording("", text.strip(), "")]
+        cores = {folded(text)}
+        for wording in found:
+            for shorter in self._shortened(wording):
+                if (key := folded(shorter.core)) not in cores and len(found) < _MOST_WORDINGS:
+                    cores.add(key)
+                    found.append(shorter)
+        return sorted(found, key=lambda wording: -len(folded(wording.core)))
+
+    def corrected(self, text: str) -> str | None:
+        """What follows the last self-correction, if there is one."""
+        found = self._correction.match(text)
+        return text[found.end() :] if found else None
+
+    def _shortened(self, wording: Wording) -> Iterator[Wording]:
+        before, core, after, repeats = wording.before, wording.core, wording.after, wording.repeats
+        if found := self._opening.match(core):
+            yield Wording(before + found[0], core[found.end() :], after, repeats)
+        if found := self._ending.search(core):
+            yield Wording(before, core[: found.start()], found[0] + after, repeats)
+        yield Wording(before, self._filler.sub("", core).strip(), after, repeats)
+        key = folded(core)
+        period = (key + key).find(key, 1)
+        # A number such as 2020 is not a repeat.
+        if 1 < period < len(key) and not (key[0].isdigit() and key[-1].isdigit()):
+            end = next(n for n in range(len(core) + 1) if len(folded(core[:n])) >= period)
+            yield Wording(before, core[:end], after, repeats * (len(key) // period))

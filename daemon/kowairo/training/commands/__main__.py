@@ -1,0 +1,52 @@
+"""Fit the weights by which a command is accepted, and write commands/acceptance.json."""
+
+import argparse
+import random
+from pathlib import Path
+
+import msgspec
+from tqdm import tqdm
+
+from kowairo import paths
+from kowairo.commands.acceptance import FILE, Rules
+from kowairo.files import atomic_write
+from kowairo.training.commands.corpus import gather
+from kowairo.training.commands.fitting import CUES, fit, tally
+from kowairo.training.commands.hearing import Listener
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m kowairo.training.commands", description=__doc__)
+    parser.add_argument("corpora", type=Path, help="holds hts-voices/, noise/ and so on")
+    parser.add_argument("voices", type=Path, nargs="*", help="English Piper voices (.onnx)")
+    parser.add_argument("--trials", type=int, help="use only this many, drawn at random")
+    parser.add_argument(
+        "--cache",
+        type=Path,
+        default=paths.cache_dir() / "commands",
+        help="keeps the recogniser's answers; delete it after changing the recogniser",
+    )
+    options = parser.parse_args()
+    options.cache.mkdir(parents=True, exist_ok=True)
+    trials, enrolments = gather(options.corpora, sorted(options.voices))
+    order = list(enumerate(trials))
+    random.Random(1).shuffle(order)
+    listener = Listener(options.cache, enrolments)
+    outcomes = [
+        outcome
+        for number, trial in tqdm(order[: options.trials], disable=None)
+        for outcome in listener.outcomes(trial, number)
+    ]
+    rules = fit(outcomes)
+    with atomic_write(FILE) as file:
+        file.write(msgspec.json.format(msgspec.json.encode(Rules(1, rules))) + b"\n")
+    for kind in CUES:
+        for group, n in sorted(tally(outcomes, rules, kind).items()):
+            print(
+                f"{kind:16} {group:18} right {n['right']}/{n['commands']}, wrong {n['wrong']}, "
+                f"others accepted {n['accepted']}/{n['others']}"
+            )
+
+
+if __name__ == "__main__":
+    main()

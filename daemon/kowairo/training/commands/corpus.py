@@ -1,0 +1,71 @@
+"""Which voices say which trials, and from what the speakers enrol."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from kowairo.audio.conversion import read_audio
+from kowairo.interfaces import RATE
+from kowairo.training.commands.trials import Trial, phrase_trials, real_trials, template_trials
+from kowairo.training.commands.voices import Voice, espeak_voice, hts_voice, piper_voice
+from kowairo.training.corpora.manifest import Clip, read_manifest
+from kowairo.training.corpora.synthetic import sentences
+
+_SIZES = {"mei": 1.0, "large mei": 1.3}
+_STYLES = ("normal", "happy", "angry", "sad")
+_ESPEAK_VOICES = ("en-us", "en-us+f3", "en+m3")
+_ENROLLED_SENTENCES = 16
+
+
+def gather(
+    corpora: Path, piper_voices: Sequence[Path]
+) -> tuple[list[Trial], dict[str, Callable[[], list[Any]]]]:
+    """All the trials, and the enrolments of their Japanese speakers."""
+    japanese = {
+        name: [
+            hts_voice(corpora / f"hts-voices/mei/mei_{style}.htsvoice", size) for style in _STYLES
+        ]
+        for name, size in _SIZES.items()
+    }
+    english = {file.stem: [piper_voice(file)] for file in piper_voices}
+    english["espeak"] = list(map(espeak_voice, _ESPEAK_VOICES))
+    texts = sentences(corpora / "ita-text")[:_ENROLLED_SENTENCES]
+    enrolments: dict[str, Callable[[], list[Any]]] = {
+        name: partial(_rendered, voices, texts) for name, voices in japanese.items()
+    }
+    read: list[Clip] = []
+    for speaker in ("cv031", "cv032", "cv033"):
+        own = [clip for clip in _training(corpora, "commonvoice-ja") if clip.speaker == speaker]
+        enrolments[speaker] = partial(_recorded, own[:_ENROLLED_SENTENCES])
+        read += own[_ENROLLED_SENTENCES:][:28]
+    trials = [
+        *phrase_trials(corpora, japanese),
+        *template_trials(corpora, japanese, "ja", 240),
+        *template_trials(corpora, english, "en", 360),
+        *real_trials("ja real sentences", read),
+        *real_trials("en real sentences", _training(corpora, "speechocean")[::9]),
+        *real_trials("en real words", _training(corpora, "speech-commands")[::5]),
+    ]
+    return trials, enrolments
+
+
+def _training(corpora: Path, name: str) -> list[Clip]:
+    clips = read_manifest(corpora / name / "manifest.tsv")
+    return [clip for clip in clips if clip.value("split") != "test"]
+
+
+def _rendered(voices: Sequence[Voice], texts: Sequence[str]) -> list[Any]:
+    takes, random = [], np.random.default_rng(0)
+    for style, voice in zip(_STYLES, voices, strict=True):
+        for text in texts:
+            speech = np.pad(voice(text), RATE // 2)
+            samples = speech / (2 * np.abs(speech).max()) + random.normal(0, 1e-4, len(speech))
+            takes.append((samples.astype(np.float32), text, style))
+    return takes
+
+
+def _recorded(clips: Sequence[Clip]) -> list[Any]:
+    return [(read_audio(clip.path), clip.text, "normal") for clip in clips]

@@ -1,0 +1,94 @@
+"""Fitting the rules of `commands.acceptance` to the outcomes of the trials."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from kowairo.commands.acceptance import Rule, accepted
+from kowairo.commands.cues import of_exact
+from kowairo.commands.grammar import Goal, Sentence
+from kowairo.language.pronunciation import pronouncer
+from kowairo.training.commands.hearing import Outcome
+
+_TEXT = (
+    "distance",
+    "log_length",
+    "other_ending",
+    "number_in_doubt",
+    "direction_in_doubt",
+    "surplus",
+)
+_DECODER = (*_TEXT, "lead", "margin", "transcript_doubt", "doubt", "worst_doubt")
+_SCORE = (*_TEXT, "lead", "margin", "confidence")
+_PROFILE = ("profile", "profile_lead")
+CUES = {
+    "decoder": _DECODER,
+    "decoder+profile": (*_DECODER, *_PROFILE),
+    "score": _SCORE,
+    "score+profile": (*_SCORE, *_PROFILE),
+    "profile": (*_TEXT, "confidence", *_PROFILE),
+}
+"""The cues of each rule. All are fitted on Whisper small, leaving out what others cannot give."""
+
+MOST_ACCEPTED = 0.015
+"""The share of the utterances that are in no list which a rule may take for a command.
+
+Those that were transcribed as a command are beyond any rule, and are not counted.
+"""
+
+
+def fit(outcomes: Sequence[Outcome]) -> dict[str, Rule]:
+    """A rule for each kind of evidence, and one for the confidence of an exact match."""
+    exact = [
+        (
+            of_exact(
+                o.transcript.confidence,
+                Sentence("", o.trial.said, Goal()),
+                pronouncer(o.trial.language),
+            ),
+            o.exact == o.answer,
+        )
+        for o in outcomes
+        if o.exact
+    ]
+    rules = {"exact": _regression(exact, list(exact[0][0]))}
+    for kind, names in CUES.items():
+        own = [o for o in outcomes if o.enrolled or "profile" not in kind]
+        pairs = [(one.cues, one.sentence.goal == o.answer) for o in own for one in o.candidates]
+        rule = _regression(pairs, names)
+        others = [o for o in own if o.answer is None]
+        risks = [max((rule.probability(c.cues) for c in o.candidates), default=0) for o in others]
+        threshold = float(np.quantile(risks, 1 - MOST_ACCEPTED))
+        rules[kind] = Rule(rule.bias, rule.weights, round(max(threshold, 0.5), 3))
+    return rules
+
+
+def tally(
+    outcomes: Sequence[Outcome], rules: Mapping[str, Rule], kind: str
+) -> dict[str, Counter[str]]:
+    """For each group of trials, how the rule for one kind of evidence does."""
+    groups: dict[str, Counter[str]] = {}
+    for o in outcomes:
+        if o.enrolled or "profile" not in kind:
+            cues = [{name: one.cues[name] for name in CUES[kind]} for one in o.candidates]
+            choice = accepted(cues, rules.__getitem__)
+            found = o.exact or (o.candidates[choice[0]].sentence.goal if choice else None)
+            counts = groups.setdefault(o.trial.group, Counter())
+            if o.answer:
+                counts.update(
+                    commands=1, right=found == o.answer, wrong=found not in (None, o.answer)
+                )
+            else:
+                counts.update(others=1, accepted=found is not None)
+    return groups
+
+
+def _regression(pairs: Sequence[tuple[Mapping[str, float], bool]], names: Sequence[str]) -> Rule:
+    values = np.array([[cues[name] for name in names] for cues, _ in pairs])
+    centre, scale = values.mean(0), values.std(0) + 1e-6
+    model = LogisticRegression().fit((values - centre) / scale, [right for _, right in pairs])
+    weights = model.coef_[0] / scale
+    bias = float(model.intercept_[0] - weights @ centre)
+    return Rule(round(bias, 4), dict(zip(names, weights.round(4).tolist(), strict=True)), 0.0)

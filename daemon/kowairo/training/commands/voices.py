@@ -1,0 +1,63 @@
+"""Synthetic speakers for the commands that the weights are fitted on."""
+
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import soxr
+
+from kowairo.interfaces import RATE, Samples, load_plugin
+from kowairo.training.corpora.rooms import in_room
+
+Voice = Callable[[str], Samples]
+
+_NOISES = ("boiler.opus", "running_tap.opus", "washing_machine.opus", "exercise_bike.wav")
+"""The benchmarks use other noises."""
+
+
+def hts_voice(file: Path, size: float) -> Voice:
+    """An HTS voice as a speaker so many times as large, at the same pace."""
+    return lambda text: soxr.resample(_hts(file).synthesize(text, size), RATE, size * RATE)
+
+
+def espeak_voice(name: str) -> Voice:
+    return lambda text: load_plugin("synthesizers", "espeak")("en", name).synthesize(text, 0.9)
+
+
+def piper_voice(file: Path) -> Voice:
+    """This needs the package piper-tts."""
+    return partial(_piper_speech, file)
+
+
+def in_noise(samples: Samples, corpora: Path, snr_db: float, seed: int) -> Samples:
+    """`samples` between two pauses, over one of the training noises, and at times in a room."""
+    random = np.random.default_rng(seed)
+    rooms = sorted((corpora / "rooms").rglob("*.flac"))
+    room = rooms[random.integers(len(rooms))] if rooms and random.random() < 0.3 else None
+    padded = np.pad(samples * np.float32(0.3 / np.abs(samples).max()), RATE // 3)
+    noise = corpora / "noise" / _NOISES[random.integers(len(_NOISES))]
+    return in_room(padded, room, noise, snr_db, direct_db=6, seed=seed)
+
+
+@cache
+def _hts(file: Path) -> Any:
+    return load_plugin("synthesizers", "openjtalk-16k")("ja", str(file))
+
+
+@cache
+def _piper(file: Path) -> Any:
+    import onnxruntime
+    from piper import PiperVoice
+
+    voice, options = PiperVoice.load(file), onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    voice.session = onnxruntime.InferenceSession(file, options)
+    return voice
+
+
+def _piper_speech(file: Path, text: str) -> Samples:
+    chunks = list(_piper(file).synthesize(f"{text}."))
+    samples = np.concatenate([chunk.audio_float_array for chunk in chunks])
+    return soxr.resample(samples, chunks[0].sample_rate, RATE)

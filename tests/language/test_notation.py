@@ -1,0 +1,76 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kowairo.language.meaning import meaning
+from kowairo.language.notation import canonical
+from kowairo.language.numbers import in_digits, in_words
+from kowairo.language.pronunciation import pronouncer
+
+
+@given(st.integers(0, 99_999_999), st.sampled_from(["en", "ja"]))
+def test_a_number_in_words_is_read_back(number, language):
+    assert in_digits(in_words(str(number), language), language) == str(number)
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "plain"),
+    [
+        ("en", "seven thirty", "7 30"),
+        ("en", "a hundred and twenty-one point two five", "121.25"),
+        ("en", "-1,500 ft", "minus 1500 feet"),
+        ("en", "a 12-oz. cup, 5 more", "a 12 ounce. cup, 5 more"),
+        ("ja", "１．５ｍ", "1.5メートル"),
+        ("ja", "B1Fを−3℃に", "地下1階をマイナス3度に"),
+        ("ja", "3-5は七時半", "3-5は7時30分"),
+        ("de", "zwanzig oder 1,5", "20 oder 1.5"),
+    ],
+)
+def test_one_way_to_write_what_was_said(language, text, plain):
+    assert canonical(text, language) == plain
+
+
+@pytest.mark.parametrize(
+    ("language", "one", "other"),
+    [
+        ("ja", "音量を上げて", "音量を下げて"),
+        ("ja", "ロックして", "アンロックして"),
+        ("ja", "10センチ進んで", "10ミリ進んで"),
+        ("ja", "1番から2番へ", "2番から1番へ"),
+        ("ja", "会議室B", "会議室D"),
+        ("en", "turn it on", "turn it off"),
+        ("en", "connect it", "disconnect it"),
+        ("en", "go to gate A", "go to gate K"),
+        ("en", "wait 5 minutes", "wait five seconds"),
+    ],
+)
+def test_opposites_contradict(language, one, other):
+    assert meaning(one, language).contradicts(meaning(other, language))
+
+
+@pytest.mark.parametrize(
+    ("language", "one", "other"),
+    [
+        ("ja", "音量を上げて", "温量を上げて下さい"),
+        ("en", "a dark roast", "A dark rose"),
+        ("en", "eight ounce", "a ounce"),
+    ],
+)
+def test_a_misheard_word_does_not(language, one, other):
+    assert not meaning(one, language).contradicts(meaning(other, language))
+
+
+@pytest.mark.parametrize(
+    ("text", "reading"),
+    [
+        ("目と目を見て", "メトメヲミテ"),
+        ("髙橋", "タカハシ"),
+        ("𠮷田", "ヨシダ"),
+        ("何ですか", "ナンデスカ"),
+        ("Alexa", "アレクサ"),
+        ("あ" * 2000, "ア"),
+    ],
+    ids=range(6),
+)
+def test_japanese_readings(text, reading):
+    assert pronouncer("ja").reader.reading(text).startswith(reading)
