@@ -154,7 +154,7 @@ def test_surround_sound_gives_the_speech_in_its_centre(tmp_path, speech, count):
 
 
 @settings(max_examples=15)
-@given(st.integers(512, 20_000), st.sampled_from([-0.4, -0.05, 0.002, 0.2]))
+@given(st.integers(160, 20_000), st.sampled_from([-0.4, -0.05, 0.002, 0.2]))
 def test_a_constant_offset_is_removed(size, offset):
     clean = talk("はい", "いいえ") / 10
     assert level_db(in_blocks(clean[:, None] + np.float32(offset), size) - clean) < -80

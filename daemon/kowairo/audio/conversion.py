@@ -16,6 +16,7 @@ _OVERLOAD = 8.0  # no real recording has many samples this far (18 dB) above ful
 _MANY = 0.01  # the share of a block's samples that is more than a few damaged ones
 _INTEGER_SCALES = (2.0**15, 2.0**23, 2.0**31)
 _OFFSET_S = 1.0  # the time over which a constant offset is estimated
+_SHORTEST_S = 0.005  # a shorter block says nothing about an offset
 _CHANCE_S = 0.03  # a sound this short may by chance have a mean as large as its deviation
 
 
@@ -85,7 +86,7 @@ class _Offset:
         weight = min(1, seconds / min(self._seconds, _OFFSET_S))
         mean = float(samples.mean())
         self._mean += weight * (mean - self._mean)
-        if not self._found and seconds >= _CHANCE_S:
+        if not self._found and seconds >= _SHORTEST_S:
             self._found = abs(mean) > float(samples.std()) * _CHANCE_S / seconds
             before = self._mean
         if not self._found:
