@@ -74,7 +74,8 @@ class Daemon(Events):
 
     def __init__(self, *options, env=(), endpoint=None, prefix=()):
         super().__init__(endpoint or free_endpoint())
-        command = [*prefix, *KOWAIRO, "run", "--input", "-", "--endpoint", self.endpoint]
+        command = [*prefix, *KOWAIRO, "run", "--endpoint", self.endpoint]
+        command += [] if "--input" in options else ["--input", "-"]
         self._log = tempfile.TemporaryFile("w+")  # noqa: SIM115
         self.process = subprocess.Popen(
             [*command, *map(str, options)],
