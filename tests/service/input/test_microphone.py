@@ -13,8 +13,8 @@ from support.sound_servers import SIX
 from support.speech import hush, kowairo, talk
 
 
-def microphone(server, *options):
-    return Daemon("--input", "mic", "--device", "pulse", *options, env=server.env)
+def microphone(server, *options, device="pulse"):
+    return Daemon("--input", "mic", "--device", device, *options, env=server.env)
 
 
 def hears(daemon, server, text):
@@ -81,7 +81,7 @@ def test_devices_lists_it_and_a_wrong_name_is_one_line(server):
     listed = kowairo("devices", env=server.env).stdout
     assert "*     usb_array" in listed
     assert "pulse" in listed
-    with microphone(server, "--device", "nonesuch") as daemon:
+    with microphone(server, device="nonesuch") as daemon:
         assert daemon.process.wait(60) == 1
         [line] = daemon.log().splitlines()
     assert "'nonesuch'" in line
