@@ -20,7 +20,7 @@ _SNR_DB = 15
 def options(description: str | None) -> argparse.ArgumentParser:
     parser = arguments(description)
     parser.add_argument("--size", default="small", help="the size of Whisper")
-    parser.add_argument("--split", default="test", help="use train to choose anything")
+    parser.add_argument("--split", default="test", help="use another to choose anything")
     return parser
 
 
@@ -36,7 +36,7 @@ def recordings(table: Sequence[dict[str, str]]) -> list[Samples]:
 
 def in_rooms(clips: Sequence[Samples], corpora: Path, split: str) -> list[Samples]:
     """Each clip in one of the split's rooms, over a noise that nothing was trained on."""
-    rooms = [Path(row["path"]) for row in rows(corpora / "rooms", split)]
+    rooms = [Path(row["path"]) for row in rows(corpora / "rooms", "test" if split == "test" else "train")]
     noises = [corpora / "noise" / name for name in _NOISES]
     return [
         in_room(clip, rooms[n % len(rooms)], noises[n // len(rooms) % 2], _SNR_DB, seed=n)

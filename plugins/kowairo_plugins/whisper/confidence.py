@@ -33,8 +33,8 @@ def signs(passage: Passage) -> dict[str, float]:
 
 
 def confidence(passage: Passage, size: str) -> float:
-    """From 0 to 1. It is 0 for a text that never ended, and for no text."""
-    if not passage.attempt.ended or not passage.listed:
+    """From 0 to 1. It is 0 for a text that never ended, for an invented one and for none."""
+    if not passage.attempt.ended or passage.invented or not passage.listed:
         return 0.0
     weights = _weights()[size]
     odds = sum(weights[name] * value for name, value in signs(passage).items())

@@ -9,10 +9,15 @@ import numpy as np
 _SOUNDING_S = (0.7, 1.4, 2.5)
 _ODDS_FOR_LISTED = (6.0, 1.0, 0.0)
 _ODDS_FOR_UNLISTED = (5.0, 4.0, 3.3)  # Children and strong accents often get odds of 2 or 3.
+_UNCLEAR = 0.4  # Speech that Whisper doubts this much is too noisy to be called unlisted.
 
 
 def choose_language(
-    heard: Mapping[str, float], listed: Sequence[str], preferred: str, sounding_s: float
+    heard: Mapping[str, float],
+    listed: Sequence[str],
+    preferred: str,
+    sounding_s: float,
+    no_speech: float,
 ) -> str:
     """The language of speech, given the log probability that Whisper `heard` for each.
 
@@ -25,7 +30,8 @@ def choose_language(
     if listed and likeliest not in listed:
         unlisted = [score for code, score in heard.items() if code not in listed]
         odds = np.logaddexp.reduce(unlisted) - np.logaddexp.reduce([heard[code] for code in listed])
-        if odds > np.interp(sounding_s, _SOUNDING_S, _ODDS_FOR_UNLISTED):
+        needed = np.interp(sounding_s, _SOUNDING_S, _ODDS_FOR_UNLISTED)
+        if odds > needed and no_speech < _UNCLEAR:
             return likeliest
         likeliest = max(listed, key=heard.__getitem__)
     odds = heard[likeliest] - heard[preferred]

@@ -17,10 +17,11 @@ from kowairo_plugins.whisper.confidence import confidence, signs
 from kowairo_plugins.whisper.keyword_ear import WhisperEar
 from kowairo_plugins.whisper.memo import AudioMemo
 from kowairo_plugins.whisper.model import Model
-from kowairo_plugins.whisper.passages import Drafts, Passage, Transcriber
+from kowairo_plugins.whisper.passages import Passage
 from kowairo_plugins.whisper.pieces import pieces
 from kowairo_plugins.whisper.rescoring import EncodedSpeech
 from kowairo_plugins.whisper.sentences import UNSPACED
+from kowairo_plugins.whisper.transcriber import Drafts, Transcriber
 
 _REMEMBERED_S = 60
 _OPENING = RATE // 2  # An utterance's drafts are found again by this many of its first samples.

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kowairo.interfaces import RATE
-from kowairo_plugins.whisper import passages
+from kowairo_plugins.whisper import transcriber
 from kowairo_plugins.whisper.beam import decode
 from kowairo_plugins.whisper.coverage import Coverage
 from kowairo_plugins.whisper.languages import choose_language
@@ -47,8 +47,8 @@ def test_a_confident_loop_loses_to_the_retry(whisper, monkeypatch, times):
         word = root.vocabulary.encode("止まって")
         return attempt if banned else forced(root, word * times, attempt)
 
-    monkeypatch.setattr(passages, "decode", looping)
-    heard = passages.Transcriber(whisper.model, ["ja"]).hear(speech, "ja", {})
+    monkeypatch.setattr(transcriber, "decode", looping)
+    heard = transcriber.Transcriber(whisper.model, ["ja"]).hear(speech, "ja", {})
     assert [passage.text.count("止まって") for passage in heard] == [1]
 
 
@@ -82,4 +82,4 @@ def test_a_cut_falls_in_the_pause():
     ],
 )
 def test_the_choice_of_language(heard, listed, seconds, chosen):
-    assert choose_language(heard, listed, "ja", seconds) == chosen
+    assert choose_language(heard, listed, "ja", seconds, no_speech=0.1) == chosen
