@@ -96,7 +96,7 @@ class TokenTree:
         for row, places in zip(mask, seen, strict=True):
             row[places] = 0
         depths = [len(places) - 1 for places in seen]
-        x = self._model.embeddings[official] + self._model.positions[depths]
+        x = self._model.embeddings(official) + self._model.positions[depths]
         past = dict(zip(self._names, self._past, strict=True))
         states, self.alignment, *self._past = self._model.layers.run(
             None, {"x": x, "mask": mask, **self._memory, **past}

@@ -9,6 +9,8 @@ import numpy as np
 _SOUNDING_S = (0.7, 1.4, 2.5)
 _ODDS_FOR_LISTED = (6.0, 1.0, 0.0)
 _ODDS_FOR_UNLISTED = (5.0, 4.0, 3.3)  # Children and strong accents often get odds of 2 or 3.
+# Whisper leans to English in noise too, where its probability of no speech rises.
+_NO_SPEECH, _ODDS_IN_NOISE = (0.15, 0.6), (0.0, 6.0)
 _UNCLEAR = 0.4  # Speech that Whisper doubts this much is too noisy to be called unlisted.
 
 
@@ -35,4 +37,6 @@ def choose_language(
             return likeliest
         likeliest = max(listed, key=heard.__getitem__)
     odds = heard[likeliest] - heard[preferred]
-    return likeliest if odds > np.interp(sounding_s, _SOUNDING_S, _ODDS_FOR_LISTED) else preferred
+    needed = np.interp(sounding_s, _SOUNDING_S, _ODDS_FOR_LISTED)
+    in_noise = np.interp(no_speech, _NO_SPEECH, _ODDS_IN_NOISE)
+    return likeliest if odds > max(needed, in_noise) else preferred

@@ -1,10 +1,13 @@
 """An installed Whisper model, loaded."""
 
+import os
 import threading
-from collections.abc import Sequence
+import weakref
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
 from kowairo.interfaces import Samples
@@ -29,7 +32,9 @@ class Model:
         with reading(folder / "positions.npy") as file:
             self.positions = np.load(file).astype(np.float32)
         with reading(folder / "tokens.npy") as file:
-            self.embeddings = np.load(file, mmap_mode="r")
+            self._table_start = np.load(file, mmap_mode="r").offset
+            self._table = os.open(file, os.O_RDONLY)
+        weakref.finalize(self, os.close, self._table)
         with reading(folder / SUMMARY_FILE) as file:
             self._silence = load_file(file)
         width = self.positions.shape[1]
@@ -49,6 +54,12 @@ class Model:
                 self._vocabularies[language] = vocabulary
             return self._vocabularies[language]
 
+    def embeddings(self, official: Iterable[int]) -> NDArray[np.float16]:
+        """The decoder's input for each token. Reading single rows keeps 80 MB out of memory."""
+        size = 2 * self.positions.shape[1]
+        rows = [os.pread(self._table, size, self._table_start + size * n) for n in official]
+        return np.frombuffer(b"".join(rows), np.float16).reshape(len(rows), -1)
+
     def logits(self, states: Samples, groups: Sequence[str]) -> Samples:
         """For each of the last layer's `states`, the logits of the tokens in `groups`."""
         return np.hstack([self._outputs[group].run(None, {"x": states})[0] for group in groups])
@@ -58,9 +69,11 @@ class Model:
         silence = self._silence["frames"]
         speech = encoded.state(self.encoder.blocks) if encoded else silence[:0]
         offsets = np.pad(self._silence["offsets"], (len(speech), 0))
-        arrays = self._memory.run(None, {"x": np.concatenate([speech, silence])})
+        return {"offsets": offsets, **self._project(np.concatenate([speech, silence]))}
+
+    def _project(self, frames: Samples) -> dict[str, Samples]:
         names = [output.name for output in self._memory.get_outputs()]
-        return {"offsets": offsets, **dict(zip(names, arrays, strict=True))}
+        return dict(zip(names, self._memory.run(None, {"x": frames}), strict=True))
 
     def prompt(self, language: str, context: Sequence[int] = ()) -> list[int]:
         """The official tokens that ask for a transcript in `language`, after any earlier text."""
