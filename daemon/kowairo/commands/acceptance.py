@@ -21,8 +21,11 @@ class Rule(msgspec.Struct, frozen=True):
     bias: float
     weights: dict[str, float]
     """By the name of the cue."""
-    threshold: float
-    """The least probability at which a command is accepted."""
+    thresholds: dict[str, float]
+    """The least probability at which a command is accepted: for "ja", and for "other" languages."""
+
+    def threshold(self, cues: Mapping[str, float]) -> float:
+        return self.thresholds["ja" if cues["japanese"] else "other"]
 
     def probability(self, cues: Mapping[str, float]) -> float:
         odds = self.bias + sum(weight * cues[name] for name, weight in self.weights.items())
@@ -49,12 +52,12 @@ def accepted(
     for index, cues in enumerate(candidates):
         kinds = [kind for kind, cue in (("decoder", "doubt"), ("score", "lead")) if cue in cues][:1]
         own = rules("+".join(kinds + ["profile"] * ("profile" in cues)))
-        if (probability := own.probability(cues)) >= own.threshold:
+        if (probability := own.probability(cues)) >= own.threshold(cues):
             passed.append((probability, index))
         elif kinds and "profile" in cues:
             # The speaker may be a visitor, so a profile does not overrule a sure recogniser.
             plain = rules(kinds[0])
-            if (probability := plain.probability(cues)) >= (1 + plain.threshold) / 2:
+            if (probability := plain.probability(cues)) >= (1 + plain.threshold(cues)) / 2:
                 passed.append((probability, index))
     passed.sort(reverse=True)
     if not passed or (len(passed) > 1 and 1 - passed[1][0] < _CLEARLY * (1 - passed[0][0])):

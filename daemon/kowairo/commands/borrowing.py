@@ -4,6 +4,7 @@ A single word gives little to tell its language by. ストップ is often heard 
 other way round.
 """
 
+import re
 from functools import cached_property
 
 from rapidfuzz import process
@@ -56,8 +57,8 @@ class Borrower:
             for option in self._by_consonants[key][:4]
             if meaning(option.text, language).negations == negations
         ]
-        japanese = pronouncer("ja").of
-        same = [one for one in near if japanese(one.spoken or one.text) == japanese(wording.core)]
+        loan = _as_loan(wording.core)
+        same = [one for one in near if _as_loan(one.spoken or one.text) == loan]
         if len(same) == 1:
             return sentence(same)
         if near and transcript.decoder:
@@ -73,3 +74,8 @@ class Borrower:
             if len(sound) <= _LONGEST:
                 table.setdefault(consonants(sound), []).append(options[0])
         return table
+
+
+def _as_loan(text: str) -> str:
+    """The sound of `text` in Japanese, without the lengths, which vary in a borrowed word."""
+    return re.sub(r"Q|(?<=([aiueo]))\1", "", pronouncer("ja").of(text))

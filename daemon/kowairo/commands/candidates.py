@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 _FARTHEST = 0.7
 """The share of sounds in which a command that the decoder found may differ from the transcript."""
 _LEAST_LEAD = -20.0
+_CLEAR_SOUND, _CLEAR_SPELLING = math.log(1 / 3), math.log(0.6)
+"""A transcript this probable is clear. Without a reader it may differ in its spelling alone."""
+_LEAST_LEAD_IF_CLEAR = math.log(0.1)
 _CLOSE_RIVAL = 4.0
 """A second command is weighed too if it scores within this of the first."""
 
@@ -60,23 +63,32 @@ def candidates(
     for one in sorted(found.values(), key=lambda one: -one.lead):
         best.setdefault(one.sentence.goal, one)
     heard, kept = meaning(transcript.text, matcher.language), list[Candidate]()
+    clear = decoder and own > (_CLEAR_SOUND if matcher.sounds.reader else _CLEAR_SPELLING)
+    japanese = matcher.sounds.japanese
+    least = _LEAST_LEAD_IF_CLEAR if clear else _LEAST_LEAD
     for one in best.values():
         far = min(lookup.distance(w.core, one.sentence) for w in (wordings[0], wordings[-1]))
         behind = len(kept) > 1 or (kept and one.lead < kept[0].lead - _CLOSE_RIVAL)
-        if one.lead < _LEAST_LEAD or far > _FARTHEST or (behind and one.sentence != favoured):
+        if one.lead < least or far > _FARTHEST or (behind and one.sentence != favoured):
             continue
         listed = meaning(one.wording.around(one.sentence.text), matcher.language)
         spoken = one.wording.around(one.sentence.spoken)
         aligned = stretches(transcript.text, spoken, matcher.sounds)
-        if heard.contradicts(listed) or cues.drops_a_word(aligned, matcher.sounds):
+        # Words of the same sound are the same words: いい may be the letter E.
+        alike = meaning(
+            "".join(x.heard if x.edits else x.listed for x in aligned), matcher.language
+        )
+        if alike.contradicts(listed) and heard.contradicts(listed):
             continue
-        one.cues = cues.of_text(aligned, heard, listed, one.sentence, matcher.sounds)
+        if heard.counts_otherwise(listed) or cues.drops_a_word(aligned, matcher.sounds):
+            continue
+        one.cues = cues.of_text(aligned, alike, listed, one.sentence, matcher.sounds)
         one.cues["confidence"] = transcript.confidence
         if decoder or transcript.score:
             rivals = [other.lead for other in best.values() if other is not one]
             one.cues |= cues.of_scores(one.lead, rivals)
         if decoder:
-            one.cues |= cues.of_decoder(own, decoder.confirm(one.text, matcher.language))
+            one.cues |= cues.of_decoder(own, decoder.confirm(one.text, matcher.language), japanese)
         if evidence:
             one.cues |= cues.of_profile(evidence, spoken, transcript.text)
         kept.append(one)

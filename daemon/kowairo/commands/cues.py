@@ -4,8 +4,11 @@ Each is bounded to the range in which it tells anything.
 """
 
 import math
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
+
+from rapidfuzz.distance import Levenshtein
 
 from kowairo.commands.alignment import Stretch
 from kowairo.commands.grammar import Sentence
@@ -39,19 +42,23 @@ def of_text(
         "".join(side) for side in zip(*((s.heard, s.listed) for s in aligned), strict=True)
     )
     numbered = (meaning(stretch.listed, sounds.language).quantities for stretch in differing)
-    surplus = (len(sounds.of(s.heard)) - len(sounds.of(s.listed)) for s in differing)
+
+    def vowel_edits(stretch: Stretch) -> float:
+        both = (re.sub("[^aiueo]", "", sounds.of(text)) for text in (stretch.heard, stretch.listed))
+        return float(sounds.japanese and Levenshtein.distance(*both))
+
     return {
-        # The share of the command's sounds that differ, and the logarithm of how many it has.
-        "distance": min(sum(stretch.edits for stretch in differing) / length, 1.0),
+        "japanese": float(sounds.japanese),
+        # How many sounds the command has, and how many of them differ.
         "log_length": math.log(length),
+        "log_edits": math.log1p(sum(stretch.edits for stretch in differing)),
+        # Noise hides consonants sooner than vowels, so other vowels speak for other words.
+        "other_vowels": min(sum(map(vowel_edits, differing)), 6),
         # Japanese marks tense, mood and negation at the end.
         "other_ending": float(sounds.japanese and sounds.of(ours)[-2:] != sounds.of(theirs)[-2:]),
         # A number or a direction of the command was not heard as such.
         "number_in_doubt": float(any(numbered)),
         "direction_in_doubt": float(heard.directions != listed.directions),
-        # The most sounds by which the transcript is longer in any one place.
-        "surplus": float(min(max(0, *surplus, 0), 6)),
-        "japanese": float(sounds.japanese),
     }
 
 
@@ -63,12 +70,15 @@ def of_scores(lead: float, rivals: Sequence[float]) -> dict[str, float]:
     }
 
 
-def of_decoder(own: float, confirmation: Sequence[float]) -> dict[str, float]:
+def of_decoder(own: float, confirmation: Sequence[float], japanese: bool) -> dict[str, float]:
     """`own` is the transcript's score, and `confirmation` comes from `Decoder.confirm`."""
+    worst = math.log(0.05 - max(min(confirmation), -20.0))
     return {
         "transcript_doubt": math.log(1 - min(own, 0.0)),
         "doubt": math.log(0.1 - max(sum(confirmation), -30.0)),
-        "worst_doubt": math.log(0.05 - max(min(confirmation), -20.0)),
+        "worst_doubt": worst,
+        # Whisper copies its prompt less readily in Japanese, so doubt counts for less there.
+        "japanese_doubt": worst * japanese,
     }
 
 

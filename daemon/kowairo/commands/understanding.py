@@ -12,6 +12,7 @@ from kowairo.commands.cues import of_exact
 from kowairo.commands.grammar import Sentence
 from kowairo.commands.matcher import Lookup
 from kowairo.commands.results import Command, Interpretation
+from kowairo.commands.rhymes import letter_probability
 from kowairo.commands.wake import WakeName
 from kowairo.interfaces import Transcript
 from kowairo.language.pronunciation import letters
@@ -113,6 +114,11 @@ class Understander:
         if probability is None:
             cues = of_exact(transcript.confidence, found, matcher.sounds)
             probability = rule("exact").probability(cues)
+        if transcript.decoder and language == heard.language:
+            letter = letter_probability(found.text, language, transcript.decoder)
+            if letter < 0.5:
+                return heard
+            probability *= letter
         goal = matcher.looking_at(found.text).with_intent(found).goal
         return replace(
             heard, command=Command(goal.phrase, goal.intent, dict(goal.slots), probability)

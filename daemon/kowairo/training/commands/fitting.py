@@ -13,14 +13,15 @@ from kowairo.language.pronunciation import pronouncer
 from kowairo.training.commands.hearing import Outcome
 
 _TEXT = (
-    "distance",
+    "japanese",
     "log_length",
     "other_ending",
     "number_in_doubt",
     "direction_in_doubt",
-    "surplus",
+    "log_edits",
+    "other_vowels",
 )
-_DECODER = (*_TEXT, "lead", "margin", "transcript_doubt", "doubt", "worst_doubt")
+_DECODER = (*_TEXT, "lead", "margin", "transcript_doubt", "doubt", "worst_doubt", "japanese_doubt")
 _SCORE = (*_TEXT, "lead", "margin", "confidence")
 _PROFILE = ("profile", "profile_lead")
 CUES = {
@@ -32,11 +33,14 @@ CUES = {
 }
 """The cues of each rule. All are fitted on Whisper small, leaving out what others cannot give."""
 
-MOST_ACCEPTED = 0.015
+MOST_ACCEPTED = {"ja": 0.015, "other": 0.03}
 """The share of the utterances that are in no list which a rule may take for a command.
 
-Those that were transcribed as a command are beyond any rule, and are not counted.
+Those that were transcribed as a command are beyond any rule, and are not counted. Nearly all
+the English ones are near misses, and about two thirds of the Japanese ones.
 """
+_NEAR_MISSES = 0.5
+"""The trials have a near miss for every command. In use they are taken to be this much rarer."""
 
 
 def fit(outcomes: Sequence[Outcome]) -> dict[str, Rule]:
@@ -58,10 +62,13 @@ def fit(outcomes: Sequence[Outcome]) -> dict[str, Rule]:
         own = [o for o in outcomes if o.enrolled or "profile" not in kind]
         pairs = [(one.cues, one.sentence.goal == o.answer) for o in own for one in o.candidates]
         rule = _regression(pairs, names)
-        others = [o for o in own if o.answer is None]
-        risks = [max((rule.probability(c.cues) for c in o.candidates), default=0) for o in others]
-        threshold = float(np.quantile(risks, 1 - MOST_ACCEPTED))
-        rules[kind] = Rule(rule.bias, rule.weights, round(max(threshold, 0.5), 3))
+        thresholds = {
+            name: _threshold(
+                rule, [o for o in own if (o.trial.language == "ja") == (name == "ja")], share
+            )
+            for name, share in MOST_ACCEPTED.items()
+        }
+        rules[kind] = Rule(rule.bias, rule.weights, thresholds)
     return rules
 
 
@@ -88,7 +95,14 @@ def tally(
 def _regression(pairs: Sequence[tuple[Mapping[str, float], bool]], names: Sequence[str]) -> Rule:
     values = np.array([[cues[name] for name in names] for cues, _ in pairs])
     centre, scale = values.mean(0), values.std(0) + 1e-6
-    model = LogisticRegression().fit((values - centre) / scale, [right for _, right in pairs])
+    model = LogisticRegression(class_weight={False: _NEAR_MISSES, True: 1})
+    model.fit((values - centre) / scale, [right for _, right in pairs])
     weights = model.coef_[0] / scale
     bias = float(model.intercept_[0] - weights @ centre)
-    return Rule(round(bias, 4), dict(zip(names, weights.round(4).tolist(), strict=True)), 0.0)
+    return Rule(round(bias, 4), dict(zip(names, weights.round(4).tolist(), strict=True)), {})
+
+
+def _threshold(rule: Rule, outcomes: Sequence[Outcome], share: float) -> float:
+    others = [o for o in outcomes if o.answer is None]
+    risks = [max((rule.probability(c.cues) for c in o.candidates), default=0) for o in others]
+    return round(max(float(np.quantile(risks or [1], 1 - share)), 0.5), 3)
