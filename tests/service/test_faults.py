@@ -31,7 +31,8 @@ def test_killed_and_frozen_workers_lose_nothing():
                 daemon.say("止まって")
                 daemon.wait("status", state="recovering")
                 assert daemon.wait("emotion.final")["normalized"]
-        assert daemon.finish() == ["止まって"] * 4
+        daemon.finish()
+        assert [final["reading"] for final in daemon.of("utterance.final")] == ["トマッテ"] * 4
         assert daemon.of("status")[-1]["counters"]["worker_restarts"] == 4
 
 
@@ -107,7 +108,7 @@ def test_live_overload_is_shed_and_said():
 
 @pytest.mark.parametrize("moment", ["loading", "frozen"])
 def test_sigterm_ends_it_in_any_state(moment):
-    with Daemon() as daemon:
+    with Daemon("--silence-ms", 500) as daemon:  # A pipe would wait for the frozen verdict.
         daemon.wait("status")
         if moment == "frozen":
             daemon.ready().worker("recognizer").suspend()

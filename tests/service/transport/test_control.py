@@ -97,11 +97,11 @@ def test_a_mute_makes_no_command_of_half_a_sentence_but_a_prompt_reply_counts(da
         daemon.play(np.concatenate([afterwards, hush(2)]))
         return daemon.wait("recognition.final")
 
-    daemon.ctl("phrases", lines=["止まって"])
-    subject, verb = trimmed(say("電車が")), trimmed(say("止まって"))
+    daemon.ctl("phrases", lines=["右に曲がって"])
+    subject, verb = trimmed(say("電車が")), trimmed(say("右に曲がって"))
     cut, reply = heard(subject, verb), heard(np.concatenate([subject, hush(0.35)]), verb)
-    assert "止まって" in cut["text"]
-    assert (cut["phrase"], reply["phrase"]) == (None, "止まって")
+    assert "曲がって" in cut["text"]
+    assert (cut["phrase"], reply["phrase"]) == (None, "右に曲がって")
     daemon.ctl("phrases")
 
 
@@ -199,5 +199,5 @@ def test_a_bad_reload_keeps_the_old_settings_and_a_good_one_takes_effect(daemon,
     daemon.say("Stop", language="en")
     heard = daemon.wait("recognition.final")
     assert (heard["language"], heard["reading"], heard["during_playback"]) == ("en", None, True)
-    daemon.wait("emotion.final")
+    daemon.wait("utterance.final")
     assert outcomes(daemon.events)[-1].lower() == "stop"

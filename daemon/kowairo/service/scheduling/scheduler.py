@@ -158,7 +158,7 @@ class Scheduler:
             if entry.analysis and not entry.done:
                 yield entry, entry.analysis
         if partials and self._open:
-            for analysis in filter(None, (self._open.text, self._open.emotion)):
+            for analysis in filter(None, (self._open.emotion, self._open.text)):
                 if self.incremental or not self._pause:
                     yield self._open.entry, analysis
 
