@@ -89,7 +89,7 @@ def _fetch_the_rest(download: Download, file: Path, bar: Any) -> None:
     """One try. The file is written from front to back, so its size says how far it got."""
     import requests
 
-    size = file.stat().st_size
+    size, received = file.stat().st_size, 0
     spans = [(max(start, size), end - 1) for start, end in download.spans if end > size]
     with file.open("r+b") as target:
         for first, last in spans if download.spans else [(size, "")]:
@@ -104,8 +104,9 @@ def _fetch_the_rest(download: Download, file: Path, bar: Any) -> None:
                 bar.reset(int(reply.headers.get("Content-Length", 0)) or None)
                 for chunk in reply.iter_content(_BLOCK):
                     bar.update(target.write(chunk))
-                    if bar.disable and target.tell() % _LOGGED_BYTES < len(chunk):
-                        log.info("%s: %d MB so far", download.name, target.tell() // 10**6)
+                    received += len(chunk)
+                    if bar.disable and received % _LOGGED_BYTES < len(chunk):
+                        log.info("%s: %d MB received", download.name, received // 10**6)
             if whole:
                 return
 
