@@ -108,6 +108,9 @@ class Decoder(Protocol):
     def confirm(self, text: str, language: str) -> Sequence[float]:
         """The log probability of each token of `text`, and of its end, when it is expected."""
 
+    def frames(self, block: int) -> Samples | None:
+        """The output of one of Whisper small's encoder blocks, or None for another model."""
+
 
 @dataclass(frozen=True)
 class Transcript:
