@@ -17,8 +17,6 @@ from kowairo.interfaces import Transcript, load_plugin
 from kowairo.language.turns import Turn, judge_turn
 from kowairo.training.turns.pauses import silences, words_follow
 
-_SHORTEST_PAUSE = 7
-
 
 @dataclass(frozen=True)
 class Trial:
@@ -67,7 +65,7 @@ def main() -> None:
     for name, table in test_sets(corpora):
         trials = []
         for row in table:
-            found = silences(read_audio(row["path"]), row.get("text", ""), _SHORTEST_PAUSE)
+            found = silences(read_audio(row["path"]), row.get("text", ""))
             heard = [
                 Trial(s.final, recognizer.transcribe(s.samples), peer.finished(s.samples))
                 for s in found

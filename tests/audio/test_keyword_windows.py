@@ -18,8 +18,9 @@ def test_a_quiet_room_and_a_click_cost_nothing():
     assert looks([False] * 200 + [True] + [False] * 200) == []
 
 
-def test_a_word_is_looked_at_with_its_lead_as_soon_as_it_ends():
-    assert looks([False] * 50 + [True] * 6 + [False] * 50) == [(50 - LEAD, 57, True)]
+def test_a_word_is_looked_at_with_its_lead_as_soon_as_it_ends_and_once_more():
+    found = looks([False] * 50 + [True] * 6 + [False] * 50)
+    assert found == [(50 - LEAD, 57, True), (50 - LEAD, 63, True)]
 
 
 def test_nothing_from_before_a_reset_is_heard():

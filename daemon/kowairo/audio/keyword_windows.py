@@ -15,6 +15,9 @@ HOP = 9
 
 _SHORTEST_SPEECH = 2  # A single frame of speech is a click.
 _PAUSE = 2  # This many frames without speech are a pause.
+_SETTLED = 8
+"""A lone word is heard again after this many silent frames, as the p of "help" may come late."""
+_LONGEST_WORD = 28
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,7 @@ class KeywordWindows:
         self._spoken = 0  # These are the frames of speech since the last pause.
         self._silent = 0
         self._since_look = 0
+        self._lone_word = False
 
     def step(self, frame: Samples, speech: bool) -> KeywordWindow | None:
         """Take the next frame, and return a window if a look is due."""
@@ -46,6 +50,8 @@ class KeywordWindows:
         self._silent = 0 if speech else self._silent + 1
         self._spoken += speech
         if not self._spoken:
+            if self._lone_word and self._silent == _SETTLED:
+                return KeywordWindow(np.concatenate(self._frames), paused=True)
             # After a long silence, only the lead of the next word is worth encoding.
             while self._silent > LEAD and len(self._frames) > LEAD:
                 self._frames.popleft()
@@ -54,7 +60,7 @@ class KeywordWindows:
         paused = self._silent >= _PAUSE
         due = self._spoken >= _SHORTEST_SPEECH if paused else speech and self._since_look >= HOP
         if paused:
-            self._spoken = 0
+            self._lone_word, self._spoken = due and self._spoken <= _LONGEST_WORD, 0
         if paused or due:
             self._since_look = 0
         return KeywordWindow(np.concatenate(self._frames), paused) if due else None

@@ -1,68 +1,77 @@
-"""Which of the places where a keyword may have been said are reported."""
+"""Which candidates are reported: those that speech without the keyword would rarely give.
+
+A recogniser gives "can" a fair probability many times an hour, and "jarvis" hardly ever. So each
+keyword has its own threshold, from a log-linear model of how often it is heard falsely.
+"""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
 
-from kowairo.audio.keyword_windows import KeywordWindow
-from kowairo.commands.keyword_hearing import Hearing, Sighting
+import msgspec
+
+from kowairo.commands.keyword_candidates import Candidate
 from kowairo.commands.keyword_history import Spotted
-from kowairo.commands.keyword_list import KeywordList
-from kowairo.interfaces import RATE
 
-_EDGE_S = 0.04
-"""Unless the speech has paused, a word must end this long before the window does."""
-_QUICKEST_SOUND_S = 0.025
-"""A word that the recogniser places in less time than this for each sound was not said."""
-_JITTER_S = 0.06
+RATES_FILE = Path(__file__).with_name("keyword_rates.json")
+"""`python -m kowairo.training.turns keywords` rebuilds it."""
+FALSE_AN_HOUR = 0.25
+"""How often a keyword may be expected falsely among other words, in an hour of speech."""
+FALSE_ALONE_AN_HOUR = 0.4
+"""The same for a word said alone. More is allowed, since that is how people cry out."""
+
+LEAST = 0.003
+"""A word less likely than this is never reported, since the model was not fitted below it."""
+
+_CLEAR = 0.7
+"""A word this likely is reported however common it is, or it might never be."""
+_SUREST = 1e-4  # A probability stays this far from 0 and 1, so that it has odds.
 
 
 @dataclass(frozen=True)
-class Candidate:
-    """A whole keyword that may have been said."""
+class Traits:
+    """What makes a keyword easy or hard to hear falsely."""
 
-    word: Spotted
     length: int
-    """How many sounds the keyword has."""
-    share: float
-    """The probability of the language in which it was heard."""
-    alone: bool
-    """It is all that was said before a pause."""
+    """How many sounds it has."""
+    rarity: float
+    """As `KeywordEar.rarity` gives it."""
 
 
-def candidates(
-    hearings: Sequence[Hearing], window: KeywordWindow, keywords: KeywordList
-) -> list[Candidate]:
-    """The whole keywords that each hearing may hold, once for each place."""
-    found = []
-    for hearing in hearings:
-        # The spellings of a keyword at one place share its probability.
-        summed: dict[tuple[str, float], Sighting] = {}
-        for sighting in sorted(hearing.sightings, key=lambda sighting: -sighting.score):
-            place = sighting.keyword, sighting.start_s
-            if best := summed.get(place):
-                total = math.log(math.exp(best.score) + math.exp(sighting.score))
-                sighting = replace(best, score=min(total, 0))
-            summed[place] = sighting
-        for sighting in (*summed.values(), *keywords.in_text(hearing)):
-            keyword, start_s = sighting.keyword, sighting.start_s
-            length = keywords.length[keyword]
-            end_s = min(sighting.next_s, start_s + keywords.longest_s(keyword))
-            whole = window.paused or end_s <= len(window.samples) / RATE - _EDGE_S
-            in_order = sighting.last_s <= sighting.next_s + _JITTER_S
-            if whole and in_order and end_s - start_s >= _QUICKEST_SOUND_S * length:
-                probability, language = math.exp(sighting.score), keywords.language[keyword]
-                word = Spotted(keyword, probability, start_s, end_s, language)
-                alone = window.paused and start_s == hearing.times[0]
-                found.append(Candidate(word, length, hearing.share, alone))
-    return found
+def signs(probability: float, traits: Traits, alone: bool) -> dict[str, float]:
+    """The terms of the model, for false keywords with at least this probability."""
+    probability = min(max(probability, _SUREST), 1 - _SUREST)
+    return {
+        "constant": 1.0,
+        "log_odds": math.log(probability / (1 - probability)),
+        "log_length": math.log(traits.length),
+        "log_rarity": math.log(max(traits.rarity, 1)),
+        "alone": float(alone),
+    }
 
 
-def accepted(found: Sequence[Candidate]) -> list[Spotted]:
-    """The candidates that are likely enough, with only the likeliest for each place."""
+@cache
+def _weights() -> dict[str, dict[str, float]]:
+    return msgspec.json.decode(RATES_FILE.read_bytes(), type=dict[str, dict[str, float]])
+
+
+def _false_an_hour(candidate: Candidate, traits: Traits) -> float:
+    """How often speech gives such a candidate falsely. Other languages count as English."""
+    weights = _weights().get(candidate.word.language, _weights()["en"])
+    terms = signs(candidate.word.confidence, traits, candidate.alone)
+    return math.exp(sum(weights[name] * value for name, value in terms.items()))
+
+
+def accepted(found: Sequence[Candidate], traits: Mapping[str, Traits]) -> list[Spotted]:
+    """The likeliest keyword for each place, with a confidence that is 0.5 at its threshold."""
     words: list[Spotted] = []
-    for candidate in sorted(found, key=lambda c: -c.word.confidence * c.share):
+    for candidate in sorted(found, key=lambda candidate: -candidate.word.confidence):
         word = candidate.word
-        if word.confidence * candidate.share > 0.15 and not any(map(word.overlap, words)):
-            words.append(word)
+        rate = _false_an_hour(candidate, traits[word.text])
+        allowed = FALSE_ALONE_AN_HOUR if candidate.alone else FALSE_AN_HOUR
+        likely = word.confidence >= (LEAST if rate <= allowed else _CLEAR)
+        if likely and not any(map(word.overlap, words)):
+            words.append(replace(word, confidence=max(0.5, allowed / (allowed + rate))))
     return sorted(words, key=lambda word: word.start_s)

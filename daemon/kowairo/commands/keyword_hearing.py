@@ -44,6 +44,9 @@ class KeywordEar(Protocol):
     def hear(self, window: KeywordWindow) -> list[Hearing]:
         """The window in each language that it may be in."""
 
+    def rarity(self, spelling: str, language: str) -> float:
+        """A measure that grows with the negative logarithm of the word's frequency."""
+
 
 @runtime_checkable
 class KeywordRecognizer(Protocol):

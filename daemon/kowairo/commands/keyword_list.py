@@ -45,7 +45,7 @@ class KeywordList:
         self._by_sound.setdefault(language, {}).setdefault(sound, keyword)
         spellings = self.spellings.setdefault(language, {})
         if language not in _UNSPACED or len(sound) >= _SHORTEST_PART:
-            for spelling in _spellings(keyword, spoken, language):
+            for spelling in spellings_of(keyword, spoken, language):
                 spellings.setdefault(spelling, keyword)
         return len(sound)
 
@@ -54,25 +54,38 @@ class KeywordList:
         return _DRAWL_S + _SOUND_S * self.length[keyword]
 
     def in_text(self, hearing: Hearing) -> Iterator[Sighting]:
-        """Each run of whole words in the transcript that sounds like a keyword."""
-        for language, keywords in self._by_sound.items():
-            sounds = pronouncer(language)
-            words = sounds.words(hearing.text)
-            edges = [0, *accumulate(len(word) for word, _ in words)]
-            spoken = [n for n, (_, reading) in enumerate(words) if sounds.of_reading(reading)]
-            longest = max(map(len, keywords))
-            for place, first in enumerate(spoken):
-                for last in spoken[place:]:
-                    sound = sounds.of_reading("".join(r for _, r in words[first : last + 1]))
-                    if len(sound) > longest:
-                        break
-                    keyword = keywords.get(sound)
-                    # English that the Japanese reader reads alike, as "stoop", is another word.
-                    if not keyword or language not in (hearing.language, self.language[keyword]):
-                        continue
-                    # A short sound arises by chance where words meet, as はい does in 私はいます.
-                    if len(sound) >= _SHORTEST_PART or last - first < len(sounds.words(keyword)):
-                        yield _sighting(keyword, hearing, edges[first], edges[last + 1])
+        """Each run of whole words in the transcript that sounds like a keyword.
+
+        English "stop" counts as the keyword ストップ too, unless "stop" is a keyword itself.
+        """
+        own = list(self._sounding(hearing, hearing.language))
+        yield from own
+        for language in self._by_sound.keys() - {hearing.language}:
+            others = self._sounding(hearing, language)
+            yield from (s for s in others if all(s.start_s != known.start_s for known in own))
+
+    def _sounding(self, hearing: Hearing, language: str) -> Iterator[Sighting]:
+        """The keywords that the transcript has if it is read in `language`."""
+        keywords = self._by_sound.get(language)
+        if not keywords:
+            return
+        sounds = pronouncer(language)
+        words = sounds.words(hearing.text)
+        edges = [0, *accumulate(len(word) for word, _ in words)]
+        spoken = [n for n, (_, reading) in enumerate(words) if sounds.of_reading(reading)]
+        longest = max(map(len, keywords))
+        for place, first in enumerate(spoken):
+            for last in spoken[place:]:
+                sound = sounds.of_reading("".join(r for _, r in words[first : last + 1]))
+                if len(sound) > longest:
+                    break
+                keyword = keywords.get(sound)
+                # English that the Japanese reader reads alike, as "stoop", is another word.
+                if not keyword or language not in (hearing.language, self.language[keyword]):
+                    continue
+                # A short sound arises by chance where words meet, as はい does in 私はいます.
+                if len(sound) >= _SHORTEST_PART or last - first < len(sounds.words(keyword)):
+                    yield _sighting(keyword, hearing, edges[first], edges[last + 1])
 
 
 def _sighting(keyword: str, hearing: Hearing, start: int, end: int) -> Sighting:
@@ -83,7 +96,8 @@ def _sighting(keyword: str, hearing: Hearing, start: int, end: int) -> Sighting:
     )
 
 
-def _spellings(keyword: str, spoken: str, language: str) -> list[str]:
+def spellings_of(keyword: str, spoken: str, language: str) -> list[str]:
+    """The ways to write a keyword, with the space before it if the language has spaces."""
     text = keyword.strip("!?.,。、！？ ")
     if language not in _UNSPACED:
         forms = [text, text.lower(), text.capitalize(), text.title(), text.upper()]

@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from kowairo.audio.keyword_windows import HOP, LENGTH, KeywordWindow
-from kowairo.commands.keyword_acceptance import Candidate, accepted, candidates
+from kowairo.commands.keyword_acceptance import Traits, accepted
+from kowairo.commands.keyword_candidates import Candidate, candidates
 from kowairo.commands.keyword_hearing import Hearing, KeywordRecognizer
 from kowairo.commands.keyword_history import Spotted
-from kowairo.commands.keyword_list import KeywordList
+from kowairo.commands.keyword_list import KeywordList, spellings_of
 from kowairo.commands.list_files import ListFile
 from kowairo.commands.lists import read_list
 from kowairo.config import Settings
@@ -41,12 +42,20 @@ class KeywordSpotter:
         self._needed_s = self.keywords.longest_s(longest) + _SPARE_S
         self._recognizer, self._language = recognizer, settings.first_language
         self._ear = None
+        self.traits: dict[str, Traits] = {}
         if isinstance(recognizer, KeywordRecognizer):
             self._ear = recognizer.keyword_ear(self.keywords.spellings)
+            for entry in entries:
+                language = self.keywords.language[entry.text]
+                written = spellings_of(entry.text, entry.spoken, language)
+                rarity = min(self._ear.rarity(spelling, language) for spelling in written)
+                self.traits[entry.text] = Traits(self.keywords.length[entry.text], rarity)
 
     def spot(self, window: KeywordWindow) -> list[Spotted]:
         """The keywords in `window`, in the order in which they were said."""
-        return accepted(self.candidates(window)) if self._ear else self._in_transcript(window)
+        if not self._ear:
+            return self._in_transcript(window)
+        return accepted(self.candidates(window), self.traits)
 
     def candidates(self, window: KeywordWindow) -> list[Candidate]:
         """The keywords that may be in `window`, however unlikely, if the recogniser weighs them.

@@ -16,6 +16,8 @@ class Ending(Enum):
     """A word that grammar does not let end a sentence, such as a case particle or an article."""
     UNKNOWN = "unknown"
     """The words give no sign. This is the ending of every text in a language without rules."""
+    ANSWER = "answer"
+    """A Japanese word or short noun phrase, which may be a whole answer, as 三階の会議室 is."""
     REQUEST = "request"
     """A short Japanese clause in て, which is a whole request or the first half of a sentence."""
     PREDICATE = "predicate"

@@ -11,6 +11,10 @@ from kowairo.language.pronunciation import letters
 
 _LONGEST_REQUEST = 14
 """The most letters in a clause in て that may be a request. Longer ones are mostly narration."""
+_LONGEST_ANSWER = 10
+"""The most letters in a noun phrase that may be a whole answer."""
+_LONGEST_WORD = 4
+"""The most letters in a verb or adjective that may be a whole answer."""
 _LONGEST_REPLY = 3
 """The most words in a reply that ends in an interjection."""
 _CONTEXT = 40
@@ -19,7 +23,7 @@ _CONTEXT = 40
 _FILLERS = r"あの[ーうぉ]*|その[ーうぉ]+|え[ーえぇっ]+とー?(?:ね|ですね)?|えー+|うーん+と?|んー+と?"
 _FILLER = re.compile(rf"(?:{_FILLERS})$")
 _OPENER = re.compile(
-    rf"(?:{_FILLERS}|あ|ちょっと)*(?:す[みい]ません|ね[えぇー]|あのね|あのさ|ちょっと|実は|じゃあ)"
+    rf"(?:{_FILLERS}|あ|ちょっと)*(?:す[みい]ません|ね[えぇー]|あのね|あのさ|ちょっと|ん|さ[あぁー]|実は|じゃあ)"
 )
 _GREETING = re.compile(
     r"(?:こんにち[はわ]|こんばん[はわ]|ありがとう|お願い|ちょうだい|なさい|よろしく)$"
@@ -29,6 +33,7 @@ _EXCLAMATION = re.compile(
     r"|いや|嫌|最高|最悪|大丈夫|了解|もちろん|どうぞ|どうも|そう|早く|ストップ|オッケー|ok|またね)[ーっ]*"
 )
 _QUESTION = re.compile(r"(?:どこ|だれ|誰|いつ|いくら|どれ|どっち|何時|なに|何)$")
+_COMPOUND_PARTICLE = re.compile(r"(?:として|によって|について|において|に対して|にとって)$")
 _POLITE = {"です", "ます", "ませ", "まし", "でし", "ましょ", "でしょ"}
 _POLITE_ENDINGS = ("ございます", "ございました", "でしょ", "ましょ", "ください")
 _INFLECTED = {"動詞", "形容詞", "助動詞"}
@@ -69,12 +74,17 @@ def japanese_ending(text: str) -> Ending:
     if part in _INFLECTED:
         if form.startswith("命令") or (form == "基本形" and _polite(words)):
             return Ending.CLOSED
+        if len(plain) <= _LONGEST_WORD:  # Alone, a stem is mostly a noun spelled in kana.
+            return Ending.ANSWER
         return Ending.PREDICATE if "基本形" in form else Ending.OPEN
     if part == "感動詞":
         return Ending.REPLY if len(words) <= _LONGEST_REPLY else Ending.PREDICATE
     if part in ("接続詞", "連体詞", "接頭詞", "副詞"):
         return Ending.OPEN
-    return Ending.PREDICATE if _QUESTION.search(plain) else Ending.UNKNOWN
+    if _QUESTION.search(plain):
+        return Ending.PREDICATE
+    phrase = all(word == "の" for word, part, _, _ in words if part == "助詞")
+    return Ending.ANSWER if phrase and len(plain) <= _LONGEST_ANSWER else Ending.UNKNOWN
 
 
 def _after_particle(words: list[tuple[str, str, str, str]], length: int) -> Ending:
@@ -89,8 +99,9 @@ def _after_particle(words: list[tuple[str, str, str, str]], length: int) -> Endi
     # A request is made of a verb in the active voice, or its negative, and it names no subject.
     verb = (before[1] == "動詞" and before[2] != "接尾") or (before[0], word) == ("ない", "で")
     subject = any(part == "助詞" and particle in ("は", "が") for particle, part, _, _ in words)
-    request = word in ("て", "で") and verb and not subject and length <= _LONGEST_REQUEST
-    return Ending.REQUEST if request else Ending.OPEN
+    compound = _COMPOUND_PARTICLE.search("".join(written for written, *_ in words[-3:]))
+    request = word in ("て", "で") and verb and not (subject or compound)
+    return Ending.REQUEST if request and length <= _LONGEST_REQUEST else Ending.OPEN
 
 
 def _polite(words: list[tuple[str, str, str, str]]) -> bool:

@@ -12,8 +12,8 @@ from kowairo.language.completeness import Ending, ending_of
 
 SCALES_FILE = Path(__file__).with_name("turn_scales.json")
 """`python -m kowairo.training.turns head` rebuilds it."""
-WEIGHED = (Ending.OPEN, Ending.UNKNOWN, Ending.PREDICATE, Ending.CLOSED)
-"""The endings that are weighed against the voice. Read speech has too few of the others."""
+WEIGHED = (Ending.UNKNOWN, Ending.PREDICATE, Ending.CLOSED)
+"""The endings that are weighed against the voice. The words alone decide after the others."""
 
 _SUREST = 1e-6  # A probability stays this far from 0 and 1, so that it has odds.
 
@@ -26,10 +26,11 @@ class Turn(Enum):
     UNFINISHED = "unfinished"
 
 
-_BY_WORDS_ALONE = {
+BY_WORDS_ALONE = {
     Ending.HESITATION: Turn.UNFINISHED,
     Ending.OPEN: Turn.UNFINISHED,
     Ending.UNKNOWN: Turn.DOUBTFUL,
+    Ending.ANSWER: Turn.DOUBTFUL,
     Ending.REQUEST: Turn.DOUBTFUL,
     Ending.PREDICATE: Turn.FINISHED,
     Ending.REPLY: Turn.FINISHED,
@@ -84,9 +85,12 @@ def judge_turn(
     if unfinished and not command:
         return Turn.UNFINISHED
     ending = ending_of(text, language)
-    turn = _BY_WORDS_ALONE[ending]
+    turn = BY_WORDS_ALONE[ending]
     if voice is not None and ending in WEIGHED:
         turn = _scales()[scale_name(language)].verdict(voice, ending)
+    exclaimed = text.rstrip().endswith(("!", "！"))
+    if turn is Turn.UNFINISHED and ending in WEIGHED and (exclaimed or ending is Ending.CLOSED):
+        turn = Turn.DOUBTFUL  # The head learned mostly from reading, so it may misjudge feeling.
     if not command:
         return turn
     if extensible:

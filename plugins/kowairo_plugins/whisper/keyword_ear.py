@@ -12,6 +12,7 @@ from kowairo_plugins.whisper.encoder import EncoderPass
 from kowairo_plugins.whisper.keyword_search import KeywordSearch
 from kowairo_plugins.whisper.model import Model
 
+_BYTES = 255  # The tokens up to this one are single bytes, in no order of frequency.
 _LEAST_SHARE = 0.25
 """While speech goes on, a language with keywords is searched if it is this likely."""
 _LEAST_SHARE_AT_PAUSE = 0.02
@@ -50,3 +51,9 @@ class WhisperEar:
                 tree = first if same else TokenTree(self._model, memory, language)
                 hearings.append(self._searches[language].hear(tree, shares[language], length_s))
         return hearings
+
+    def rarity(self, spelling: str, language: str) -> float:
+        """Tokens are numbered by frequency, so by Zipf's law their numbers estimate it."""
+        vocabulary = self._model.vocabulary(language)
+        ranks = vocabulary.official[vocabulary.encode(spelling)] - _BYTES
+        return float(np.log(np.where(ranks > 0, ranks, _BYTES)).sum())

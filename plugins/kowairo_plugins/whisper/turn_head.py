@@ -13,14 +13,13 @@ import numpy as np
 from safetensors.numpy import load_file
 
 from kowairo.interfaces import Samples
+from kowairo_plugins.whisper.beam import Attempt
 from kowairo_plugins.whisper.encoder import standardized
-from kowairo_plugins.whisper.greedy import Attempt
 from kowairo_plugins.whisper.model import Model
 
 _FILE = Path(__file__).with_name("turn_head.safetensors")
 _SMALL = (12, 768)  # These are the blocks and the width of the model that the head was fitted to.
-_STRETCHES = ((6, -20, -8), (6, -8, 0), (12, -20, -8), (12, -8, 0))
-"""Each is a block of the encoder, and a range of its frames counted from the end of the audio."""
+_LAST_FRAMES = 8  # These are the last 160 ms of the audio.
 _WORD = re.compile(r"[\w\ufffd]")
 
 
@@ -29,16 +28,16 @@ def turn_features(model: Model, samples: Samples, attempt: Attempt, language: st
     encoded, pieces = model.encoder.encode(samples), model.vocabulary(language).pieces
     spelled = (pieces[token].decode(errors="replace") for token in attempt.tokens)
     words = max((n for n, piece in enumerate(spelled, 1) if _WORD.search(piece)), default=0)
-    parts = [*standardized(attempt.states[[words, -1]])]
-    for block, start, end in _STRETCHES:
-        frames = slice(max(0, encoded.length + start), max(1, encoded.length + end))
-        parts.append(standardized(encoded.state(block)[frames]).mean(0))
-    return np.concatenate(parts)
+    # The frames of silence that the encoder adds after the audio attend to its last words.
+    frames = encoded.state(model.encoder.blocks)
+    last, added = frames[: encoded.length][-_LAST_FRAMES:], frames[encoded.length - len(frames) :]
+    voice = [standardized(part).mean(0) for part in (last, added)]
+    return np.concatenate([*standardized(attempt.states[[words, -1]]), *voice])
 
 
 def finished(model: Model, samples: Samples, attempt: Attempt, language: str) -> float | None:
     """The probability that the turn is over; None for a model other than Whisper small."""
-    if (model.encoder.blocks, attempt.states.shape[1]) != _SMALL or not _FILE.exists():
+    if (model.encoder.blocks, attempt.states.shape[1]) != _SMALL:
         return None
     head = _head()
     odds = turn_features(model, samples, attempt, language) @ head["weight"] + head["bias"][0]

@@ -9,16 +9,14 @@ from support.speech import hush, talk
 
 def test_a_pause_and_the_end_are_cut_alike():
     samples = talk("明日の会議は", "三階で行います", gap=0.1)
-    pause, end = silences(samples, "明日の会議は三階で行います。", shortest=7)
+    pause, end = silences(samples, "明日の会議は三階で行います。")
     assert (pause.final, end.final) == (False, True)
-    assert 0.7 < pause.speech_s < 1.5 < end.speech_s
+    assert RATE < len(pause.samples) < 2 * RATE < len(end.samples)
     assert all(level_db(found.samples[-RATE // 10 :]) < -55 for found in (pause, end))
 
 
 def test_a_pause_between_two_sentences_is_left_out():
-    found = silences(
-        talk("わかりました", "行きましょう"), "わかりました。行きましょう。", shortest=7
-    )
+    found = silences(talk("わかりました", "行きましょう"), "わかりました。行きましょう。")
     assert [silence.final for silence in found] == [True]
 
 

@@ -14,16 +14,17 @@ from sklearn.model_selection import GroupKFold
 
 from kowairo.config import Settings
 from kowairo.interfaces import Samples, load_plugin
-from kowairo.language.completeness import ending_of
-from kowairo.language.turns import WEIGHED, Scale, scale_name
-from kowairo.training.turns.examples import training_silences
+from kowairo.language.completeness import Ending, ending_of
+from kowairo.language.turns import BY_WORDS_ALONE, WEIGHED, Scale, Turn, scale_name
+from kowairo.training.turns.examples import recorded_silences, synthetic_silences
 from kowairo.training.turns.pauses import words_follow
 
 Labels = NDArray[np.bool_]
 
-_PENALTY = 0.1
+_PENALTY = 0.3
 """The weight of the head's squared length, beside the summed loss of inputs of unit length."""
 _STEPS = 300
+_CERTAIN = 100.0  # This is the score of an ending that the voice cannot overrule.
 _ALLOWED_CUTS = {"ja": 0.1, "en": 0.2, "other": 0.2}
 """The share of pauses that may end the turn. It is balanced against `_ALLOWED_WAITS`."""
 _ALLOWED_WAITS = 0.1
@@ -39,6 +40,8 @@ class HeardSilence:
     speaker: str
     language: str
     final: bool
+    typical: bool
+    """It is a true pause or an end, in real speech. The scales are fitted on these alone."""
     text: str
     features: Samples
 
@@ -51,9 +54,11 @@ def heard_silences(corpora: Path) -> list[HeardSilence]:
             clip.speaker,
             clip.language,
             silence.final,
+            silence.long and source is recorded_silences,
             *recognizer.turn_features(silence.samples, clip.language),
         )
-        for clip, silence in training_silences(corpora)
+        for source in (recorded_silences, synthetic_silences)
+        for clip, silence in source(corpora)
     ]
 
 
@@ -100,24 +105,24 @@ def fit(heard: Sequence[HeardSilence]) -> tuple[dict[str, Samples], dict[str, Sc
     for used, held in GroupKFold(5).split(features, groups=[s.speaker for s in heard]):
         head = _head(features[used], final[used])
         odds[held] = features[held] @ head["weight"] + head["bias"]
-    endings = np.array([ending_of(s.text, s.language).value for s in heard])
-    names, scales = np.array([scale_name(s.language) for s in heard]), {}
+    scales = {}
     for name, allowed_cuts in _ALLOWED_CUTS.items():
-        own = (names == name) & np.isin(endings, [ending.value for ending in WEIGHED])
-        scales[name] = _scale(odds[own], endings[own], final[own], allowed_cuts)
+        own = [n for n, s in enumerate(heard) if s.typical and scale_name(s.language) == name]
+        endings = [ending_of(heard[n].text, heard[n].language) for n in own]
+        scales[name] = _scale(odds[own], endings, final[own], allowed_cuts)
     return _head(features, final), scales
 
 
-def _scale(odds: Samples, endings: NDArray[np.str_], final: Labels, allowed_cuts: float) -> Scale:
-    kinds = [ending.value for ending in WEIGHED]
-    inputs = np.column_stack([odds, *(endings == kind for kind in kinds)]).astype(np.float32)
-    weight, _ = logistic(inputs, final, penalty=0.5)
-    scores = inputs @ weight
+def _scale(odds: Samples, endings: Sequence[Ending], final: Labels, allowed_cuts: float) -> Scale:
+    """The lower threshold leaves the same room to the allowed cuts and to the allowed waits."""
+    kinds = np.array([[ending is kind for kind in WEIGHED] for ending in endings])
+    inputs, weighed = np.column_stack([odds, kinds]).astype(np.float32), kinds.any(1)
+    weight, _ = logistic(inputs[weighed], final[weighed], penalty=0.5)
+    waiting = [BY_WORDS_ALONE[ending] is Turn.UNFINISHED for ending in endings]
+    scores = np.where(weighed, inputs @ weight, np.where(waiting, -_CERTAIN, _CERTAIN))
     cuts = (scores[~final] >= scores[:, None]).mean(1) / allowed_cuts
     waits = (scores[final] < scores[:, None]).mean(1) / _ALLOWED_WAITS
     unfinished = scores[np.maximum(cuts, waits).argmin()]
     finished = max(unfinished, np.quantile(scores[final], 1 - _CLOSED_EARLY))
-    voice, *offsets, unfinished, finished = (
-        round(float(x), 3) for x in (*weight, unfinished, finished)
-    )
-    return Scale(voice, dict(zip(kinds, offsets, strict=True)), unfinished, finished)
+    voice, *offsets, low, high = (round(float(x), 3) for x in (*weight, unfinished, finished))
+    return Scale(voice, {k.value: x for k, x in zip(WEIGHED, offsets, strict=True)}, low, high)

@@ -1,15 +1,17 @@
 """Fitting how likely a keyword must be, by counting false ones in speech that lacks them."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 from pathlib import Path
 
 import numpy as np
+from sklearn.linear_model import PoissonRegressor
 
 from kowairo.audio.conversion import read_audio
-from kowairo.commands.keyword_acceptance import Candidate
-from kowairo.commands.keyword_list import KeywordList
+from kowairo.commands.keyword_acceptance import LEAST, Traits, signs
+from kowairo.commands.keyword_candidates import Candidate
 from kowairo.commands.keywords import KeywordSpotter
 from kowairo.commands.list_files import ListFile
 from kowairo.config import Settings
@@ -31,6 +33,7 @@ _SOURCES = {
         ("speech-commands", 60),
     ),
 }
+_THRESHOLDS = (LEAST, 0.01, 0.03, 0.1, 0.3, 0.5, 0.7)
 _LENGTHS = range(3, 11)
 _WORDS_A_LENGTH = 35
 """So many words are listened for at once, to find enough false ones in minutes of speech."""
@@ -44,7 +47,7 @@ class Trial:
     speech_s: float
     found: list[Candidate]
     said: set[str]
-    """The keywords whose sound the clip's text has, perhaps inside another word."""
+    """The keywords whose sound or spelling the text has, perhaps inside another word."""
 
 
 def _words(text: str, language: str) -> dict[str, str]:
@@ -64,16 +67,20 @@ def _vocabulary(clips: Sequence[Clip], language: str) -> list[str]:
     return [word for some in by_length for word in some[:_WORDS_A_LENGTH]]
 
 
-def trials(corpora: Path, language: str) -> tuple[KeywordList, list[Trial]]:
+def trials(corpora: Path, language: str) -> tuple[dict[str, Traits], list[Trial]]:
     """Listen for many words in training speech, every third clip of it in noise at 10 dB."""
     sources = _SOURCES[language]
     clips = [c for name, count in sources for c in training_clips(corpora, name, language, count)]
     texts = [c for name, n in sources for c in training_clips(corpora, name, language, 4 * n)]
-    words = {*_vocabulary(texts, language), *(c.text for c in clips if c.text.isalpha())}
+    single = [clip.text for clip in clips if clip.text.isascii() and clip.text.isalpha()]
+    words = {*_vocabulary(texts, language), *single}
     settings = Settings(language="ja,en", whisper_model="small")
-    file = ListFile("words", "\n".join(sorted(word for word in words if len(word) <= 10)))
+    file = ListFile("words", "\n".join(sorted(words)))
     spotter = KeywordSpotter(file, settings, load_plugin("recognizers", "whisper")(settings))
-    return spotter.keywords, list(_trials(spotter, clips, language))
+    # A short Japanese word is found only in the transcript, so it has no unlikely candidates.
+    weighed = set(spotter.keywords.spellings[language].values())
+    traits = {word: own for word, own in spotter.traits.items() if word in weighed}
+    return traits, list(_trials(spotter, clips, language))
 
 
 def _trials(spotter: KeywordSpotter, clips: Sequence[Clip], language: str) -> Iterator[Trial]:
@@ -86,5 +93,22 @@ def _trials(spotter: KeywordSpotter, clips: Sequence[Clip], language: str) -> It
         heard = list(looks(samples))
         found = [candidate for _, window in heard for candidate in spotter.candidates(window)]
         text = sounds.of(clip.text)
-        said = {word for word, sound in keywords.items() if sound in text}
+        said = {word for word, sound in keywords.items() if sound in text or word in clip.text}
         yield Trial(clip, heard[-1][0] - heard[0][0] + 0.1 if heard else 0.0, found, said)
+
+
+def fit_rates(traits: Mapping[str, Traits], heard: Sequence[Trial]) -> dict[str, float]:
+    """The weights of a Poisson regression of the false keywords in an hour on their signs."""
+    false: defaultdict[tuple[str, bool], list[float]] = defaultdict(list)
+    for trial in heard:
+        ranked = sorted(trial.found, key=lambda candidate: candidate.word.confidence)
+        for (word, alone), best in {(c.word.text, c.alone): c.word for c in ranked}.items():
+            if word not in trial.said:
+                false[word, alone].append(best.confidence)
+    hours = sum(trial.speech_s for trial in heard) / 3600
+    cases = list(product(_THRESHOLDS, traits, (False, True)))
+    terms = [signs(least, traits[word], alone) for least, word, alone in cases]
+    rates = [sum(p >= least for p in false[word, alone]) / hours for least, word, alone in cases]
+    model = PoissonRegressor(alpha=1e-4, fit_intercept=False, solver="newton-cholesky")
+    model.fit([list(term.values()) for term in terms], rates)
+    return dict(zip(terms[0], np.round(model.coef_, 3).tolist(), strict=True))

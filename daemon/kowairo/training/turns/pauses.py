@@ -7,10 +7,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from kowairo.audio.segmenter import Segmenter, TailComplete
+from kowairo.audio.segmenter import Segmenter, Span
 from kowairo.interfaces import FRAME, RATE, Samples
 from kowairo.language.pronunciation import letters
 from kowairo.training.turns.scenes import in_its_room, judged_frames, room_sound
+
+TRUE_PAUSE = 7
+"""A silence of fewer frames (224 ms) may lie inside a word, as in 待って."""
 
 _SEVERAL_SENTENCES = re.compile(r"[。.!?！？;:]\W*\w")
 _QUIET_DB = 25.0
@@ -28,11 +31,13 @@ class Silence:
     """The analysed span: all the speech so far, with its lead and tail."""
     final: bool
     """The sentence is over."""
-    speech_s: float
-    """How long the speech so far has lasted."""
+    long: bool
+    """It lasted at least TRUE_PAUSE."""
 
 
-def silences(recording: Samples, text: str, shortest: int, kept: int = 25) -> list[Silence]:
+def silences(
+    recording: Samples, text: str, shortest: int = TRUE_PAUSE, kept: int = 25
+) -> list[Silence]:
     """The end of a recording of `text`, and each of its pauses of `shortest` frames or more.
 
     Up to `kept` frames of each silence stay as they are, and the room's own sound follows. A
@@ -49,11 +54,15 @@ def silences(recording: Samples, text: str, shortest: int, kept: int = 25) -> li
     if not _SEVERAL_SENTENCES.search(text):
         inside = spoken[_SHORTEST_WORDS - 1 : 1 - _SHORTEST_WORDS]
         gaps = [(a + 1, b) for a, b in pairwise(inside) if b - a > shortest]
+    if not text.endswith(("、", ",", "，")):  # Some recordings are of a clause only.
+        gaps.append((spoken[-1] + 1, len(frames)))
     sound, found = room_sound(recording, _STRETCHED), []
-    for start, end in (*gaps, (spoken[-1] + 1, len(frames))):
+    for start, end in gaps:
         # The last two frames of a pause may hold the soft beginning of the next word.
-        heard = samples[: min(end - 2, start + kept) * FRAME]
-        found += _last_silence(np.concatenate([heard, sound]), final=bool(end == len(frames)))
+        heard = np.concatenate([samples[: min(end - 2, start + kept) * FRAME], sound])
+        if span := _last_span(heard):
+            audio, final = heard[span.first * FRAME : span.last * FRAME], bool(end == len(frames))
+            found.append(Silence(audio, final, bool(end - start >= TRUE_PAUSE)))
     return found
 
 
@@ -62,11 +71,8 @@ def words_follow(at_pause: str, at_end: str) -> bool:
     return len(letters(at_end)) > len(letters(at_pause))
 
 
-def _last_silence(samples: Samples, final: bool) -> list[Silence]:
+def _last_span(samples: Samples) -> Span | None:
     segmenter = Segmenter(math.inf, math.inf)
-    changes = (c for _, activity in judged_frames(samples) for c in segmenter.step(activity))
-    spans = [change.span for change in changes if isinstance(change, TailComplete)]
-    return [
-        Silence(samples[s.first * FRAME : s.last * FRAME], final, (s.end - s.start) * FRAME / RATE)
-        for s in spans[-1:]
-    ]
+    for _, activity in judged_frames(samples):
+        segmenter.step(activity)
+    return segmenter.span
