@@ -8,23 +8,27 @@ speakers are its visitors. Every utterance is judged alone, with no conversation
 
 import random
 from collections import Counter
+from collections.abc import Callable
+from functools import cache, partial
 
 from benchmarks.speakers import voice_speech
 from benchmarks.speakers.voice_speech import CALM, CORPORA, Said
 
 from kowairo.config import Settings
-from kowairo.speakers.prints import merged
+from kowairo.speakers.enrolment_prints import enrolment_print
+from kowairo.speakers.prints import VoicePrint, merged
 from kowairo.speakers.results import KnownSpeaker, VoiceSample
 from kowairo.speakers.tracking import Tracker
 from kowairo.speakers.voiceprints import VoiceAnalyzer
 
 Measured = list[tuple[Said, VoiceSample]]
+Enrolling = list[tuple[Said, Callable[[], VoicePrint]]]
 
 HOUSEHOLDS = 40
 CALM_ONLY, FOUR_STYLES = {CALM: 8}, {CALM: 2, "angry": 2, "happy": 2, "sad": 2}
 
 
-def households(enrolling: Measured, tested: Measured, styles: dict[str, int]) -> str:
+def households(enrolling: Enrolling, tested: Measured, styles: dict[str, int]) -> str:
     chance, tally = random.Random(0), Counter()
     counts = Counter((said.speaker, said.emotion) for said, _ in enrolling)
     able = sorted(
@@ -40,7 +44,7 @@ def households(enrolling: Measured, tested: Measured, styles: dict[str, int]) ->
                 ]
                 chosen = chance.sample(own, count)
                 used |= {said.path for said, _ in chosen}
-                prints.append(merged(sample.print for _, sample in chosen))
+                prints.append(merged(printed() for _, printed in chosen))
             known.append(KnownSpeaker(name, tuple(prints)))
         tracker = Tracker(Settings())
         tracker.enrol(known)
@@ -64,23 +68,26 @@ def main() -> None:
     def measured(said: list[Said]) -> Measured:
         return [(one, voices.measure(one.utterance.samples, one.utterance.pauses)) for one in said]
 
+    def enrolling(said: list[Said]) -> Enrolling:
+        return [(s, cache(partial(enrolment_print, voices, s.utterance.samples))) for s in said]
+
     for title, corpus in CORPORA.items():
-        everything = measured(voice_speech.clips(options.data, corpus, options.split))
-        calm = [pair for pair in everything if pair[0].emotion == CALM]
-        emotional = [pair for pair in everything if pair[0].emotion != CALM]
-        plain = [said for said, _ in calm]
-        rooms = measured(voice_speech.in_rooms(plain, options.data, options.split))
+        said = voice_speech.clips(options.data, corpus, options.split)
+        calm = voice_speech.calm(said)
+        rooms = voice_speech.in_rooms(calm, options.data, options.split)
+        quiet, in_rooms = enrolling(said), measured(rooms)
+        emotional = measured([one for one in said if one.emotion != CALM])
         conditions = {
-            "calm": (calm, calm, CALM_ONLY),
-            "calm, 0.8 s": (calm, measured(voice_speech.words(plain)), CALM_ONLY),
-            "in rooms, enrolled there": (rooms, rooms, CALM_ONLY),
-            "in rooms, enrolled in quiet": (calm, rooms, CALM_ONLY),
-            "emotional, enrolled calm": (calm, emotional, CALM_ONLY),
-            "emotional, enrolled in four styles": (everything, emotional, FOUR_STYLES),
+            "calm": (quiet, measured(calm), CALM_ONLY),
+            "calm, 0.8 s": (quiet, measured(voice_speech.words(calm)), CALM_ONLY),
+            "in rooms, enrolled there": (enrolling(rooms), in_rooms, CALM_ONLY),
+            "in rooms, enrolled in quiet": (quiet, in_rooms, CALM_ONLY),
+            "emotional, enrolled calm": (quiet, emotional, CALM_ONLY),
+            "emotional, enrolled in four styles": (quiet, emotional, FOUR_STYLES),
         }
-        for name, (enrolling, tested, styles) in conditions.items():
+        for name, (prints, tested, styles) in conditions.items():
             if tested:
-                print(f"{title}, {name}: {households(enrolling, tested, styles)}", flush=True)
+                print(f"{title}, {name}: {households(prints, tested, styles)}", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,5 @@
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -20,7 +21,7 @@ def said(person, seed=0, seconds=3.0):
     direction = np.random.default_rng(person).normal(size=SIZE)
     noise = np.random.default_rng([person, seed, 1]).normal(size=SIZE)
     heard = VoicePrint.of(direction + noise * (1.2 / seconds) ** 0.5, seconds)
-    return VoiceSample(heard, seconds, calibration=Calibration(0.65, 0.05, 0.11))
+    return VoiceSample(heard, seconds, calibration=Calibration(0.65, 0.15, 0.11))
 
 
 def known(name, person, baseline=None):
@@ -62,6 +63,15 @@ def test_a_word_too_short_to_tell_stays_with_the_voice_but_not_the_name():
     scene = Scene(known("aiko", 1))
     scene.hear(1)
     assert scene.hear(9, seconds=0.03) == Identity("v1", None)
+
+
+def test_a_shout_keeps_the_voice_that_spoke_last():
+    scene = Scene()
+    scene.hear(1)
+    changed = merged([said(1).print, said(2).print, said(3).print, said(4).print, said(5).print])
+    for agitation, voice in ((0.1, "v2"), (1.0, "v1")):
+        sample = replace(said(1), print=replace(changed, weight=1), agitation=agitation)
+        assert scene.tracker.identify(sample, 5, 8).voice == voice
 
 
 def test_identifying_changes_nothing():

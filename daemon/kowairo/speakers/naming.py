@@ -7,7 +7,8 @@ import numpy as np
 from kowairo.speakers.prints import Calibration, VoicePrint, log_odds, merged
 from kowairo.speakers.results import KnownSpeaker
 
-_NAMING_ODDS = 3.0  # A name needs these log odds against a visitor and the other names together.
+_NAMING_ODDS = 2.3  # A name needs these log odds against a visitor and the other names together.
+_EXPECTED_BONUS = 1.5  # The person who is expected to be speaking needs this much less.
 
 
 class Roster:
@@ -23,11 +24,14 @@ class Roster:
             for name, styles in self._prints.items()
         }
 
-    def name(self, heard: VoicePrint, calibration: Calibration) -> str | None:
+    def name(
+        self, heard: VoicePrint, calibration: Calibration, expected: str | None = None
+    ) -> str | None:
         """Whose voice it is, or None if it may be a visitor's or either of two people's."""
         odds = self.odds(heard, calibration)
         if not odds:
             return None
         best = max(odds, key=odds.__getitem__)
         others = [value for name, value in odds.items() if name != best]
-        return best if odds[best] - np.logaddexp.reduce([0, *others]) >= _NAMING_ODDS else None
+        needed = _NAMING_ODDS - _EXPECTED_BONUS * (best == expected)
+        return best if odds[best] - np.logaddexp.reduce([0, *others]) >= needed else None

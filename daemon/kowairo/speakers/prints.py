@@ -11,7 +11,7 @@ from kowairo.interfaces import Samples
 SENTENCE_S = 2.5
 """The seconds of speech in an ordinary sentence. Its print has a weight of 1."""
 
-_SATURATION_S = 2.0  # An utterance of this length tells half as much as an endless one.
+_SATURATION_S = 4.0  # An utterance of this length tells half as much as an endless one.
 _HEAVIEST = 12.0  # The weight of a print stops here, so that it can follow a voice that changes.
 
 

@@ -20,6 +20,8 @@ class VoiceSample:
     """Whether that change might also be one person who alters their voice."""
     calibration: Calibration | None = None
     """How to read the cosines of `print`."""
+    agitation: float = 0.0
+    """How agitated the voice is, as `HearsAgitation` gives it, or else 0."""
 
 
 @dataclass(frozen=True)

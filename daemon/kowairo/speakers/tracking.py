@@ -3,39 +3,19 @@
 Times are seconds of the stream. Visitors' voice prints exist only here, and only in memory.
 """
 
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 from kowairo.config import Settings
 from kowairo.emotion.results import Baseline, Embedding, Emotion
-from kowairo.speakers.mood import MoodAverage, with_calm
+from kowairo.speakers.mood import with_calm
 from kowairo.speakers.naming import Roster
-from kowairo.speakers.prints import VoicePrint, log_odds, merged
 from kowairo.speakers.results import Identity, KnownSpeaker, Mood, VoiceSample
+from kowairo.speakers.voices import WORD_S, TrackedVoice
 
 MOST_VOICES = 32
 """When one more is heard, the voice that has been silent longest is forgotten."""
 EXPIRY_S = 600.0
 """A voice is forgotten after this much silence."""
-
-# A voice's log odds get these bonuses against a newcomer, and they fade as it stays silent.
-_PRESENT_BONUS = 4.0
-_LAST_SPEAKER_BONUS = 0.5
-_PRESENCE_S = 60.0
-_KEEPING_ODDS = 0.0  # A named voice lends its name to an utterance that has these log odds.
-
-
-@dataclass
-class _Voice:
-    heard: float
-    """When its last utterance ended."""
-    channel: int | None = None
-    speaker: str | None = None
-    prints: tuple[VoicePrint, ...] = ()
-    """The print of all its speech, and that of its last utterance."""
-    baseline: Baseline | None = None
-    mood: MoodAverage = field(default_factory=MoodAverage)
 
 
 class Tracker:
@@ -43,7 +23,7 @@ class Tracker:
 
     def __init__(self, settings: Settings) -> None:
         self._tracking = settings.tracking
-        self._voices: dict[str, _Voice] = {}  # The one that spoke last comes last.
+        self._voices: dict[str, TrackedVoice] = {}  # The one that spoke last comes last.
         self._issued = 0
         self.enrol([])
 
@@ -69,20 +49,18 @@ class Tracker:
             return Identity()
         key = self._voice_of(sample, name, start, channel)
         voice = self._voices.get(key)
-        if voice and voice.speaker and not name and heard and calibration:
-            odds = self._roster.odds(heard, calibration)
-            if odds.get(voice.speaker, -math.inf) >= max([_KEEPING_ODDS, *odds.values()]):
-                name = voice.speaker
+        if voice and not name and heard and calibration and sample.seconds < WORD_S:
+            name = self._roster.name(heard, calibration, expected=voice.speaker)
         return Identity(key, name, channel)
 
     def confirm(self, identity: Identity, sample: VoiceSample, start: float, end: float) -> None:
         """Remember an utterance as said by `identity`. Call it once for each, in order."""
         if identity.voice:
             self._issued = max(self._issued, int(identity.voice[1:]))
-            voice = self._voices.pop(identity.voice, None) or _Voice(end, identity.channel)
+            voice = self._voices.pop(identity.voice, None) or TrackedVoice(end, identity.channel)
             voice.heard, voice.speaker = end, identity.speaker or voice.speaker
             if sample.print and self._tracking:
-                voice.prints = merged([*voice.prints[:1], sample.print]), sample.print
+                voice.add(sample)
             self._voices[identity.voice] = voice
         self.expire(end)
 
@@ -113,7 +91,7 @@ class Tracker:
         """Begin another stream. No id is given out again."""
         self._voices = {}
 
-    def _present(self, now: float) -> dict[str, _Voice]:
+    def _present(self, now: float) -> dict[str, TrackedVoice]:
         return {
             key: voice
             for key, voice in self._voices.items()
@@ -132,11 +110,7 @@ class Tracker:
             if own := [key for key, voice in present.items() if voice.speaker == name]:
                 return own[0]
             present = {key: voice for key, voice in present.items() if not voice.speaker}
-        assert sample.print and sample.calibration
-        scores, last = {newcomer: 0.0}, next(reversed(self._voices), None)
-        for key, voice in present.items():
-            if voice.prints:
-                odds = max(log_odds(sample.print, one, sample.calibration) for one in voice.prints)
-                bonus = _PRESENT_BONUS + _LAST_SPEAKER_BONUS * (key == last)
-                scores[key] = odds + bonus * math.exp(-max(start - voice.heard, 0) / _PRESENCE_S)
-        return max(scores, key=scores.__getitem__)
+        last = next(reversed(self._voices), None)
+        odds = {key: voice.odds(sample, start, key == last) for key, voice in present.items()}
+        odds[newcomer] = 0.0
+        return max(odds, key=odds.__getitem__)

@@ -11,13 +11,14 @@ from kowairo.emotion.analysis import EmotionAnalyzer
 from kowairo.emotion.embedding import EmbeddingExtractor
 from kowairo.emotion.results import Baseline
 from kowairo.speakers.enrolled import emotion_fingerprint
+from kowairo.speakers.enrolment_prints import enrolment_print
 from kowairo.speakers.prints import merged
 from kowairo.speakers.profile_format import Neutral, Profile
 from kowairo.speakers.recordings import Recording
 from kowairo.speakers.voiceprints import VoiceAnalyzer, printer_name
 
 _MOST_STYLES = 16  # Recordings of any further style share one print.
-_MOST_PER_STYLE = 16  # More recordings of one style than this no longer improve its print.
+_MOST_PER_STYLE = 12  # More recordings of one style than this no longer improve its print.
 _MOST_CALM = 8
 _BEST_S = 3.0  # Recordings of about this length are the most like what the daemon hears.
 
@@ -38,7 +39,7 @@ class VoiceEnrolment:
             own = [recording for recording in recordings if recording.category == category]
             spread = own[:: -(-len(own) // _MOST_PER_STYLE)]
             style = category if category in styles or len(styles) < _MOST_STYLES else ""
-            prints = [self._voices.measure(recording.samples).print for recording in spread]
+            prints = [enrolment_print(self._voices, recording.samples) for recording in spread]
             styles[style] = merged(filter(None, [styles.get(style), *prints]))
         return replace(profile, prints={**profile.prints, self._printer: styles})
 

@@ -2,21 +2,26 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 
 from kowairo.audio.segmenter import LEAD, TAIL
 from kowairo.config import Settings
 from kowairo.interfaces import FRAME, RATE, Samples, VoicePrinter, load_plugin
-from kowairo.speakers.prints import Calibration, VoicePrint, log_odds
+from kowairo.speakers.changes import Range, first_change
+from kowairo.speakers.prints import Calibration, VoicePrint
 from kowairo.speakers.results import VoiceSample
 
-Range = tuple[int, int]
-
 _SHORTEST_S = 0.2  # Less speech than this is counted as this much.
-_SHORTEST_TURN_S = 0.6  # An utterance is not split if either piece would have less speech.
-_CHANGE = -1.0  # At these log odds of one speaker, or lower, an utterance is split.
-_SURE_CHANGE = -4.0  # Above these log odds the split is doubtful.
+
+
+@runtime_checkable
+class HearsAgitation(Protocol):
+    """Optional for a voice printer. It lets a voice keep its id when its owner starts to shout."""
+
+    def agitation(self, samples: Samples) -> float:
+        """A number that is a little below 0 for calm speech, and up to 1 higher for a shout."""
 
 
 def printer_name(settings: Settings) -> str:
@@ -35,44 +40,19 @@ class VoiceAnalyzer:
 
     def measure(self, samples: Samples, pauses: Sequence[Range] = ()) -> VoiceSample:
         """The voice in an utterance. `pauses` are the ranges of the silences inside it."""
-        if self._printer is None or not samples.any():
+        if (printer := self._printer) is None or not samples.any():
             return VoiceSample()
-        calibration = Calibration(*self._printer.calibration)
+        # The segmenter leaves a lead and a tail around the speech, unless another one is there.
         edges = [LEAD * FRAME, *np.ravel(pauses).tolist(), len(samples) - TAIL * FRAME]
-        speech = [max(end - start, 0) / RATE for start, end in list(pairwise(edges))[::2]]
-        seconds = max(sum(speech), _SHORTEST_S)
-        [whole] = self._printer.voice_prints(samples, [(0, len(samples))])
-        change, odds = None, 0.0
-        # The clearest change may not be the first, so the search goes on in what precedes it.
-        while self._splits and (
-            found := self._clearest(samples, pauses, speech, change, calibration)
-        ):
-            change, odds = found
-        doubtful = change is not None and odds > _SURE_CHANGE
-        return VoiceSample(VoicePrint.of(whole, seconds), seconds, change, doubtful, calibration)
-
-    def _clearest(
-        self,
-        samples: Samples,
-        pauses: Sequence[Range],
-        speech: list[float],
-        before: int | None,
-        calibration: Calibration,
-    ) -> tuple[int, float] | None:
-        """The pause, earlier than the one at index `before`, that best divides two speakers.
-
-        It comes with the log odds that they are one. `speech` has the seconds between pauses.
-        """
-        assert self._printer
-        count, end = (len(pauses), len(samples)) if before is None else (before, pauses[before][0])
-        sides = {n: (sum(speech[: n + 1]), sum(speech[n + 1 : count + 1])) for n in range(count)}
-        sides = {n: pair for n, pair in sides.items() if min(pair) >= _SHORTEST_TURN_S}
-        if not sides:
-            return None
-        spans = [span for n in sides for span in ((0, pauses[n][0]), (pauses[n][1], end))]
-        rows = self._printer.voice_prints(samples, spans).reshape(len(sides), 2, -1)
-        odds, index = min(
-            (log_odds(VoicePrint.of(left, first), VoicePrint.of(right, second), calibration), n)
-            for (n, (first, second)), (left, right) in zip(sides.items(), rows, strict=True)
+        stretches = [(min(start, end), end) for start, end in list(pairwise(edges))[::2]]
+        seconds = max(sum(end - start for start, end in stretches) / RATE, _SHORTEST_S)
+        [whole] = printer.voice_prints(samples, [(0, len(samples))])
+        change = first_change(printer, samples, stretches) if self._splits else None
+        return VoiceSample(
+            VoicePrint.of(whole, seconds),
+            seconds,
+            change.pause if change else None,
+            bool(change and change.doubtful),
+            Calibration(*printer.calibration),
+            printer.agitation(samples) if isinstance(printer, HearsAgitation) else 0.0,
         )
-        return (index, odds) if odds <= _CHANGE else None

@@ -1,7 +1,7 @@
 """The speech that the voice printer's head learns from: many people, each heard in many ways."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -11,11 +11,11 @@ from kowairo.config import Settings
 from kowairo.interfaces import FRAME, RATE, Samples
 from kowairo.training.corpora.corpus import Example, Selection, open_corpora
 from kowairo.training.corpora.degradation import coloured, cropped, noise
-from kowairo.training.corpora.rooms import in_room, with_noise
 from kowairo.training.corpora.manifest import read_manifest
+from kowairo.training.corpora.rooms import in_room, with_noise
 
-CORPORA = {
-    "crema-d": ["fold!=0"],
+TRAINING = {
+    "crema-d": ["fold!=0,1"],
     "emodb": [],
     "banglaser": ["split!=test"],
     "commonvoice-world": ["split!=test"],
@@ -23,17 +23,21 @@ CORPORA = {
     "speech-commands": ["split!=test"],
 }
 """Each corpus, with the filters that leave its test speakers out."""
+CALIBRATION = {"crema-d": ["fold=1", "emotion=neutral"]}
+"""Calm speech on one microphone, by people who are neither trained nor tested on."""
 
 _NOISES = ("boiler.opus", "running_tap.opus", "washing_machine.opus")
-_LONGEST = 6 * RATE
+_LONGEST, _LONGEST_IN_DIN = 6 * RATE, 3 * RATE
 _WORD_S = (0.4, 1.2)
+_WORD_WEIGHT = 0.3  # Words vary so much that they would drown what sentences show.
+_DIN_SHARE = 3  # One clip in this many is also heard in a din.
 
 
-def examples(folder: Path) -> list[Example]:
-    """The training clips of the corpora in `folder`."""
+def examples(folder: Path, corpora: Mapping[str, Sequence[str]]) -> list[Example]:
+    """The clips of these corpora in `folder` that pass their filters."""
     return [
         example
-        for name, where in CORPORA.items()
+        for name, where in corpora.items()
         for example in open_corpora([folder / name], Settings(), Selection(where)).examples
     ]
 
@@ -45,14 +49,18 @@ class Surroundings:
         rooms = read_manifest(folder / "rooms/manifest.tsv")
         self._rooms = [room.path for room in rooms if room.value("split") != "test"]
         self._noises = [folder / "noise" / name for name in _NOISES]
+        sounds = read_manifest(folder / "esc-10/manifest.tsv")
+        self._sounds = [sound.path for sound in sounds if sound.value("split") != "test"]
 
-    def versions(self, samples: Samples, name: str) -> tuple[Samples, Samples]:
-        """A clip as it is, and changed in a way that its file's `name` decides.
+    def versions(self, samples: Samples, name: str) -> list[tuple[Samples, float]]:
+        """A clip as it is and changed, each with its weight. Its file's `name` is the seed."""
+        seed, samples = zlib.crc32(name.encode()), samples[:_LONGEST]
+        din = [] if seed % _DIN_SHARE else [(self._in_din(samples, seed), 1.0)]
+        return [(samples, 1.0), self._changed(samples, seed), *din]
 
-        The change is another room, microphone and noise, or a piece as short as a word, or both.
-        """
-        random = np.random.default_rng(seed := zlib.crc32(name.encode()))
-        samples = changed = samples[:_LONGEST]
+    def _changed(self, samples: Samples, seed: int) -> tuple[Samples, float]:
+        """A clip in another room, microphone and noise, or as short as a word, or both."""
+        random, changed = np.random.default_rng(seed), samples
         kind = random.choice(["far", "short", "both"], p=[0.45, 0.35, 0.2])
         if kind != "far":
             changed = np.pad(cropped(changed, seed, _WORD_S), (LEAD * FRAME, TAIL * FRAME))
@@ -64,7 +72,19 @@ class Surroundings:
             changed = coloured(changed, random, spread_db=3, tilt_db=random.normal(0, 1))
         quietest = 12 if kind != "short" else 25
         changed = with_noise(changed, noise(len(changed), random), random.uniform(quietest, 60))
-        return samples, changed.astype(np.float32)
+        return changed.astype(np.float32), 1.0 if kind == "far" else _WORD_WEIGHT
+
+    def _in_din(self, samples: Samples, seed: int) -> Samples:
+        """A clip from across a room, in loud noise of two kinds."""
+        random = np.random.default_rng([seed, 1])
+        room, sound = (
+            _chosen(self._rooms, random),
+            _chosen(self._sounds + 20 * self._noises, random),
+        )
+        snr_db, direct_db = random.uniform(8, 25), random.uniform(-3, 8)
+        changed = in_room(samples[:_LONGEST_IN_DIN], room, sound, snr_db, direct_db, seed)
+        changed = with_noise(changed, noise(len(changed), random), random.uniform(6, 22))
+        return coloured(changed, random, spread_db=2, tilt_db=random.normal(0, 1))
 
 
 def _chosen(files: Sequence[Path], random: np.random.Generator) -> Path:

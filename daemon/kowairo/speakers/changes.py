@@ -1,0 +1,69 @@
+"""Finding the pause at which another speaker takes over inside one utterance."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from kowairo.interfaces import RATE, Samples, VoicePrinter
+from kowairo.speakers.prints import Calibration, VoicePrint, log_odds
+
+Range = tuple[int, int]
+
+_SHORTEST_TURN_S = 0.6  # An utterance is not split if either side would have less speech.
+_REPLY_S = 1.5  # This much speech after a pause is also tried alone, as the first may return.
+# The encoder hears both sides of a pause together, which sets even one person's two sentences
+# apart. An utterance is therefore split only at log odds of one speaker that are far below zero.
+_CHANGE = -8.0
+_SURE_CHANGE = -13.0
+
+
+@dataclass(frozen=True)
+class SpeakerChange:
+    pause: int
+    """The index of the pause."""
+    odds: float
+    """The log odds that one person speaks on both sides of it."""
+
+    @property
+    def doubtful(self) -> bool:
+        return self.odds > _SURE_CHANGE
+
+
+def first_change(
+    printer: VoicePrinter, samples: Samples, stretches: Sequence[Range]
+) -> SpeakerChange | None:
+    """The first clear change. `stretches` are the ranges of speech, with a pause after each."""
+    change = None
+    # The clearest change may not be the first, so the search goes on in what precedes it.
+    while found := _clearest(printer, samples, stretches):
+        change, stretches = found, stretches[: found.pause + 1]
+    return change
+
+
+def _clearest(
+    printer: VoicePrinter, samples: Samples, stretches: Sequence[Range]
+) -> SpeakerChange | None:
+    count = len(stretches)
+    seconds = np.cumsum([0, *(end - start for start, end in stretches)]) / RATE
+    # Each trial sets the stretches before `middle` against those from there up to `end`.
+    trials = [
+        (middle, end)
+        for middle in range(1, count)
+        for end in {min(int(seconds.searchsorted(seconds[middle] + _REPLY_S)), count), count}
+        if min(seconds[middle], seconds[end] - seconds[middle]) >= _SHORTEST_TURN_S
+    ]
+    if not trials:
+        return None
+    sides = list({side for middle, end in trials for side in ((0, middle), (middle, end))})
+    rows = printer.voice_prints(samples, [(stretches[a][0], stretches[b - 1][1]) for a, b in sides])
+    prints = {
+        (first, end): VoicePrint.of(row, seconds[end] - seconds[first])
+        for (first, end), row in zip(sides, rows, strict=True)
+    }
+    calibration = Calibration(*printer.calibration)
+    odds, middle = min(
+        (log_odds(prints[0, middle], prints[middle, end], calibration), middle)
+        for middle, end in trials
+    )
+    return SpeakerChange(middle - 1, odds) if odds <= _CHANGE else None
