@@ -54,7 +54,7 @@ control = once("--control", metavar="PATH", help="The control socket [automatic]
 silence = once("--silence-ms", type=int, help="A fixed end-of-speech wait [by the words].")
 pipeline = together(
     config,
-    repeatable("--preset", metavar="NAME", help="vosk, board or respeaker."),
+    repeatable("--preset", metavar="NAME", help="vosk, board, respeaker or xvf3800."),
     repeatable("--language", metavar="CODES", help="To choose from, or auto [ja,en]."),
     once("--recognizer", metavar="NAME", help="whisper, vosk, hmm or a plugin [whisper]."),
     once("--whisper-model", metavar="SIZE", help="tiny, base, small or turbo [small]."),
