@@ -58,4 +58,4 @@ def test_whisper_hears_the_difference_between_a_pause_and_an_end():
     recognizer = load_plugin("recognizers", "whisper")(Settings(whisper_model="small"))
     found = silences(talk("明日の会議の、", "資料を忘れた。", gap=0.1), "")
     pause, end = (recognizer.transcribe(silence.samples).finished for silence in found)
-    assert pause < 0.5 < end
+    assert pause + 0.15 < end

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
-from kowairo.language.pronunciation import letters
+from kowairo.language.pronunciation import TO_KATAKANA, letters
 
-_TO_HIRAGANA = {code + 0x60: code for code in range(ord("ぁ"), ord("ゖ") + 1)}
 _LEAST_OVERLAP = 0.4  # Words that overlap by less than this share follow each other.
 _REMEMBERED_S = 2.0  # A later window may reach further back than this one does.
 _SHORTEST_STEM = 4  # An echo of "stopped" may be heard as "stop", but hardly "good" as "go".
@@ -31,10 +30,11 @@ class Spotted:
     def overlap(self, other: "Spotted") -> float:
         """The share of the shorter word that both cover, or 0 if they are different sayings.
 
-        One saying may be heard as "stop" and as ストップ, so keywords of different languages
-        compete for a place. Keywords of one language do not, since "help me" includes "help".
+        One saying may be heard as "stop" and as ストップ, so different keywords compete for a
+        place. They do not if one includes the other, as "help me" includes "help".
         """
-        if self.text != other.text and self.language == other.language:
+        short, long = sorted((letters(self.text), letters(other.text)), key=len)
+        if short != long and short in long:
             return 0.0
         common = min(self.end_s, other.end_s) - max(self.start_s, other.start_s)
         shorter = min(self.end_s - self.start_s, other.end_s - other.start_s)
@@ -78,9 +78,9 @@ class KeywordHistory:
 
 def occurs_in(keyword_text: str, robot_text: str) -> bool:
     """Whether the robot says the keyword, whatever the case, width, kana or punctuation."""
-    keyword = letters(keyword_text).translate(_TO_HIRAGANA)
+    keyword = letters(keyword_text).translate(TO_KATAKANA)
     if not keyword.isascii():
-        return keyword in letters(robot_text).translate(_TO_HIRAGANA)
+        return keyword in letters(robot_text).translate(TO_KATAKANA)
     pattern = r"(?<![a-z0-9])" + r"\W*".join(keyword)
     pattern += r"(?![a-z0-9])" if len(keyword) < _SHORTEST_STEM else ""
     said = unicodedata.normalize("NFKC", robot_text).casefold()

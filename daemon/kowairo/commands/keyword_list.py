@@ -5,10 +5,10 @@ from itertools import accumulate
 
 from kowairo.commands.keyword_hearing import Hearing, Sighting
 from kowairo.interfaces import Entry
-from kowairo.language.pronunciation import pronouncer
+from kowairo.language.pronunciation import TO_KATAKANA, pronouncer
 from kowairo.language.scripts import written_language
 
-_TO_HIRAGANA = {code + 0x60: code for code in range(ord("ぁ"), ord("ゖ") + 1)}
+_TO_HIRAGANA = {katakana: hiragana for hiragana, katakana in TO_KATAKANA.items()}
 _UNSPACED = ("ja", "zh", "yue", "th")
 _SHORTEST_PART = 5
 """Without spaces, a keyword of fewer sounds counts only as whole words of the transcript."""
