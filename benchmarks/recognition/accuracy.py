@@ -21,8 +21,8 @@ SETS = {
     # Each has a corpus, how many clips are recognised, and how many of those the peer is given.
     "japanese": ("commonvoice-ja", None, None),
     "rooms": ("commonvoice-ja", 64, 64),
-    "english": ("speechocean", None, 50),
-    "words": ("japanese-words", None, 50),
+    "english": ("speechocean", None, 40),
+    "words": ("japanese-words", None, 40),
 }
 _LEVELS = (0, 0.5, 0.7, 0.8, 0.9, 1.01)
 

@@ -10,10 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
-from kowairo.interfaces import Samples
-from kowairo_plugins.whisper.encoder import EncoderPass, shared_encoder
+from kowairo.interfaces import RATE, Samples
+from kowairo_plugins.whisper.encoder import EncoderPass, levelled, shared_encoder
 from kowairo_plugins.whisper.runtime import load_graph, reading
 from kowairo_plugins.whisper.silence import SUMMARY_FILE
+from kowairo_plugins.whisper.spectrogram import log_mel
 from kowairo_plugins.whisper.vocabulary import Tokens, Vocabulary
 
 _SIZES = {384: "tiny", 512: "base", 768: "small", 1280: "turbo"}  # by width
@@ -70,6 +71,13 @@ class Model:
         speech = encoded.state(self.encoder.blocks) if encoded else silence[:0]
         offsets = np.pad(self._silence["offsets"], (len(speech), 0))
         return {"offsets": offsets, **self._project(np.concatenate([speech, silence]))}
+
+    def bare_memory(self, samples: Samples) -> dict[str, Samples]:
+        """Like `memory`, from a pass of its own that never sees the stored silence."""
+        state = log_mel(levelled(samples), len(samples) + RATE // 2, self.encoder.bands)
+        for block in range(self.encoder.blocks + 1):
+            state = self.encoder.step(block, state, silence=False)
+        return {"offsets": np.zeros(len(state), np.float32), **self._project(state)}
 
     def _project(self, frames: Samples) -> dict[str, Samples]:
         names = [output.name for output in self._memory.get_outputs()]

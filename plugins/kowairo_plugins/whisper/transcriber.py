@@ -30,7 +30,7 @@ class Transcriber:
     def glance(self, speech: EncodedSpeech, preferred: str, drafts: Drafts) -> Passage:
         """The first attempt. Speech of doubtful language is taken to be in the `preferred` one."""
         loudness = Loudness(speech.samples)
-        heard, no_speech = speech.languages(preferred)
+        heard, no_speech = speech.languages(preferred, forced=len(self._languages) == 1)
 
         def written(language: str) -> Passage:
             listed = language in self._languages or not self._languages
