@@ -5,6 +5,7 @@ The peer is told the language, and gets each whole file. Its transcripts are kep
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -20,9 +21,9 @@ from kowairo_plugins.whisper.recognizer import Whisper
 SETS = {
     # Each has a corpus, how many clips are recognised, and how many of those the peer is given.
     "japanese": ("commonvoice-ja", None, None),
-    "rooms": ("commonvoice-ja", 64, 64),
-    "english": ("speechocean", None, 40),
-    "words": ("japanese-words", None, 40),
+    "rooms": ("commonvoice-ja", 48, 48),
+    "english": ("speechocean", None, 30),
+    "words": ("japanese-words", None, 30),
 }
 _LEVELS = (0, 0.5, 0.7, 0.8, 0.9, 1.01)
 
@@ -31,15 +32,18 @@ def errors(heard: Sequence[str], truth: Sequence[str]) -> float:
     return sum(map(Levenshtein.distance, heard, truth)) / max(1, sum(map(len, truth)))
 
 
-def measure(whisper: Whisper, corpora: Path, name: str, split: str, peer: str | None) -> None:
+def measure(
+    whisper: Whisper, corpora: Path, name: str, split: str, most: int | None, peer: str | None
+) -> None:
     corpus, count, shared = SETS[name]
-    table = sample(corpora / corpus, split, count)
+    table = sample(corpora / corpus, split, count)[:most]
     clips = in_rooms(recordings(table), corpora, split) if name == "rooms" else recordings(table)
     spell: Callable[[str], str] = letters
     if name == "words":  # A word alone may be written in any way that sounds right.
         spell = load_plugin("readers", "ja")().reading
     truth = [spell(row.get("reading") or row["text"]) for row in table]
-    results = [whisper.transcribe(span) for span in spans(clips)]
+    # A transcript holds on to its encoding, which is far too large to keep for every clip.
+    results = [replace(whisper.transcribe(x), score=None, decoder=None) for x in spans(clips)]
     heard = [spell(result.text) if result.speech else "" for result in results]
     language = table[0]["language"]
     print(
@@ -77,8 +81,16 @@ def _calibration(results: Sequence[Transcript], heard: Sequence[str], truth: Seq
 if __name__ == "__main__":
     parser = options(__doc__)
     parser.add_argument("--only", nargs="+", choices=SETS, default=list(SETS))
+    parser.add_argument("--count", type=int, help="at most this many clips of each set")
     parser.add_argument("--alone", action="store_true", help="leave out the peer")
     given = parser.parse_args()
     recognizer = Whisper(Settings(whisper_model=given.size))
     for chosen in given.only:
-        measure(recognizer, given.corpora, chosen, given.split, None if given.alone else given.size)
+        measure(
+            recognizer,
+            given.corpora,
+            chosen,
+            given.split,
+            given.count,
+            None if given.alone else given.size,
+        )

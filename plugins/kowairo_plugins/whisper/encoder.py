@@ -17,11 +17,12 @@ from kowairo_plugins.whisper.silence import Silence
 from kowairo_plugins.whisper.spectrogram import LONGEST, STEP, log_mel
 
 EARLY = 6
-"""How many blocks of Whisper small the model `whisper-blocks` has. A pass keeps these."""
+"""How many blocks of Whisper small the model `whisper-blocks` has."""
 
 _LEVEL_DB = -23.0
 _TAIL = round(0.3 * RATE)  # This much real silence is encoded after the speech.
-_REMEMBERED_S = 30
+_KEPT = (1, 2, 3, 4, 6, 8)  # Voice prints, emotion and commands read these blocks after the pass.
+_REMEMBERED_S = 40  # This holds the longest utterance, and what is tried while it goes on.
 
 
 class Encoder:
@@ -74,7 +75,7 @@ class EncoderPass:
             state = self._states[done] if done >= 0 else self._spectrogram()
             for number in range(done + 1, block + 1):
                 state = self._encoder.step(number, state)
-                if 0 < number <= EARLY or number == block:
+                if number in _KEPT or number == block:
                     self._states[number] = state
             return state
 

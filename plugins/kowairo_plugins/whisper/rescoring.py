@@ -40,6 +40,10 @@ class EncodedSpeech:
         """What the decoder's cross-attention reads."""
         return self.model.memory(self._pass)
 
+    def frames(self, block: int) -> Samples | None:
+        """The output of one of Whisper small's encoder blocks, or None for another model."""
+        return self._pass.frames(block) if self.model.size == "small" else None
+
     def tree(self, language: str) -> TokenTree:
         """A new tree with only the prompt for `language`."""
         return self._root(language, _CONTEXTS.get(language, "")).fork()

@@ -8,6 +8,7 @@ from typing import Any
 import onnxruntime
 
 from kowairo.errors import KowairoError
+from kowairo.interfaces import plugins
 
 
 @contextmanager
@@ -17,10 +18,10 @@ def reading(file: Path) -> Iterator[Path]:
         yield file
     except Exception as error:  # ONNX Runtime's errors have no other base class.
         name = file.parent.name
-        raise KowairoError(
-            f"{file} is damaged or missing; "
-            f"run: kowairo models remove {name} && kowairo models pull {name}"
-        ) from error
+        remedy = f"run: kowairo models remove {name} && kowairo models pull {name}"
+        if name not in plugins("models"):
+            remedy = "copy a folder that this release's `kowairo models pull` has installed"
+        raise KowairoError(f"{file} is damaged or missing; {remedy}") from error
 
 
 def load_graph(file: Path, threads: int) -> Any:
