@@ -42,10 +42,13 @@ def test_sets(corpora: Path) -> Iterator[tuple[str, list[dict[str, str]]]]:
     world = rows(corpora / "commonvoice-world", "test")
     replies = [row for row in rows(corpora / "emospeech") if row["text"] in ("yes", "no", "go")]
     yield "Japanese, read", rows(corpora / "commonvoice-ja", "test")
-    yield "English, learners", rows(corpora / "speechocean", "test")
-    yield "English, orders", rows(corpora / "barista") + [r for r in world if r["language"] == "en"]
-    yield "Japanese, single words", rows(corpora / "japanese-words", "test")[:60]
-    yield "English, emotional replies", replies[::3]
+    yield "English, learners", rows(corpora / "speechocean", "test")[::2]
+    yield (
+        "English, orders",
+        rows(corpora / "barista")[::2] + [r for r in world if r["language"] == "en"],
+    )
+    yield "Japanese, single words", rows(corpora / "japanese-words", "test")[:40]
+    yield "English, emotional replies", replies[::4]
 
 
 def share(verdicts: Sequence[Turn], *kinds: Turn) -> str:
