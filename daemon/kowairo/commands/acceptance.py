@@ -13,6 +13,8 @@ import msgspec
 
 FILE = Path(__file__).with_name("acceptance.json")
 
+_TELLING_CUES = {"phones": "phones", "decoder": "doubt", "score": "lead"}
+"""What a recogniser may give, the best first, and a cue that shows that it did."""
 _CLEARLY = 4
 """If two commands pass, the second must have this many times the risk, or neither is taken."""
 
@@ -35,7 +37,7 @@ class Rule(msgspec.Struct, frozen=True):
 class Rules(msgspec.Struct, frozen=True):
     version: int
     rules: dict[str, Rule]
-    """By the evidence: "exact", or a list of "decoder", "score" and "profile" joined by "+"."""
+    """By evidence: "exact", "profile", or what the recogniser gives, with or without "+profile"."""
 
 
 @cache
@@ -50,7 +52,7 @@ def accepted(
     """Given each candidate's cues, the index and the probability of the one that was said."""
     passed = []
     for index, cues in enumerate(candidates):
-        kinds = [kind for kind, cue in (("decoder", "doubt"), ("score", "lead")) if cue in cues][:1]
+        kinds = [kind for kind, cue in _TELLING_CUES.items() if cue in cues][:1]
         own = rules("+".join(kinds + ["profile"] * ("profile" in cues)))
         if (probability := own.probability(cues)) >= own.threshold(cues):
             passed.append((probability, index))

@@ -1,11 +1,13 @@
 """Lining up a transcript with a command, word by word and by sound."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
 from rapidfuzz.distance import Levenshtein
 
-from kowairo.language.pronunciation import Pronouncer
+from kowairo.language.pronunciation import Pronouncer, letters
+
+_FEWEST_WORDS_TO_INFLECT = 5
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ def stretches(heard: str, listed: str, sounds: Pronouncer) -> list[Stretch]:
             cut = (block.src_start + step, block.dest_start + step)
             if cut[0] in our_edges and cut[1] in their_edges:
                 cuts.add(cut)
-    return [
+    aligned = [
         Stretch(
             "".join(word for word, _ in sides[0][our_edges[a] : our_edges[b]]),
             "".join(word for word, _ in sides[1][their_edges[c] : their_edges[d]]),
@@ -40,6 +42,10 @@ def stretches(heard: str, listed: str, sounds: Pronouncer) -> list[Stretch]:
         )
         for (a, c), (b, d) in pairwise(sorted(cuts))
     ]
+    if sounds.language != "en" or len(aligned) < _FEWEST_WORDS_TO_INFLECT:
+        return aligned
+    # The first word is the verb, whose ending tells a command from a report.
+    return [aligned[0], *(replace(x, edits=0) if _inflected(x) else x for x in aligned[1:])]
 
 
 def spliced(aligned: list[Stretch]) -> str:
@@ -50,11 +56,16 @@ def spliced(aligned: list[Stretch]) -> str:
     return "".join(one.listed if one.edits else one.heard for one in aligned).strip()
 
 
+def _inflected(stretch: Stretch) -> bool:
+    """Whether two words differ by an ending that is hardly heard: "ice tea" and "iced tea"."""
+    stem, longer = sorted(map(letters, (stretch.heard, stretch.listed)), key=len)
+    return len(stem) > 2 and longer in (stem + "s", stem + "d", stem + "ed")
+
+
 def _words(text: str, sounds: Pronouncer) -> list[tuple[str, str]]:
     """Each word with the spaces and punctuation after it, and its sound."""
     words: list[tuple[str, str]] = []
     for word, reading in sounds.words(text + " " * (sounds.language not in ("ja", "zh"))):
-        # A word's long vowel mark belongs to it, so its sound is the same alone as in the text.
         if sound := sounds.of_reading(reading, final=False):
             words.append((word, sound))
         elif words:

@@ -12,6 +12,7 @@ from rapidfuzz.distance import Levenshtein
 
 from kowairo.commands.alignment import Stretch
 from kowairo.commands.grammar import Sentence
+from kowairo.commands.phone_scores import HeardPhones, one_change, other_endings
 from kowairo.language.meaning import Meaning, meaning
 from kowairo.language.pronunciation import Pronouncer
 
@@ -63,10 +64,20 @@ def of_text(
 
 
 def of_scores(lead: float, rivals: Sequence[float]) -> dict[str, float]:
-    """The command's lead over the transcript, and over the best other command."""
+    """The command's lead over the transcript, and over other commands whose leads are `rivals`."""
+    margin = lead - max(rivals, default=-math.inf)
+    return {"lead": min(lead, 3.0), "margin": min(max(margin, -5.0), 5.0)}
+
+
+def of_phones(phones: HeardPhones, sound: str, heard: str) -> dict[str, float]:
+    """How much better the command's `sound` fits the phones than each kind of rival does."""
+    slips, endings = one_change(sound, phones.likeliest), other_endings(sound)
+    own, free, transcript, *others = phones.fits([sound, phones.likeliest, heard, *slips, *endings])
     return {
-        "lead": min(lead, 3.0),
-        "margin": min(max(lead - max(rivals, default=-math.inf), -5), 5),
+        "phones": max((own - free) / len(sound), -3.0),
+        "phones_lead": min(max(own - transcript, -15.0), 15.0),
+        "phones_worst": max(own - max([own, *others[: len(slips)]]), -15.0),
+        "phones_ending": min(max(own - max(others[len(slips) :]), -6.0), 2.0),
     }
 
 

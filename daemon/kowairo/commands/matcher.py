@@ -99,7 +99,12 @@ class Lookup:
 
     def nearest(self, text: str) -> list[Sentence]:
         """A few sentences that sound like `text`."""
-        sound, index = self._sounds.of(text), self.matcher.sentences.indices["sound"]
+        found = self.nearest_to_sound(self._sounds.of(text))
+        return [one for one in found if self.distance(text, one) <= _FARTHEST]
+
+    def nearest_to_sound(self, sound: str) -> list[Sentence]:
+        """A few plain sentences that have about this sound, and the nearest of the templates."""
+        index = self.matcher.sentences.indices["sound"]
         near = process.extract(
             sound,
             index.keys,
@@ -109,7 +114,7 @@ class Lookup:
         )
         ways = [index.options[key][:1] for key, distance, _ in near if distance < near[0][1] + 0.15]
         found = [sentence(way) for way in (*ways, self._nearest_template(sound)) if way]
-        return [one for one in found if one and self.distance(text, one) <= _FARTHEST]
+        return list(filter(None, found))
 
     def distance(self, text: str, listed: Sentence) -> float:
         """The share of their sounds in which the two differ."""

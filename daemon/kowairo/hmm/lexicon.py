@@ -1,6 +1,5 @@
 """Japanese text to the phones of the IPA and Julius models."""
 
-from collections.abc import Iterable
 from functools import cached_property
 
 from kowairo.errors import KowairoError
@@ -10,6 +9,7 @@ from kowairo.interfaces import Reader, load_plugin
 _VOWELS = ("a", "i", "u", "e", "o")
 _RENAMED = {"pau": PAUSE, "cl": "q", "v": "b", "ty": "ch", "fy": "hy", "kw": "k", "gw": "g"}
 _RENAMED |= {vowel.upper(): vowel for vowel in _VOWELS}
+"""The model's names for the reader's phones, where they differ. Capitals are unvoiced vowels."""
 _MORAE = [
     *"アイウエオカキクケコサシスセソタチツテトナニヌネノハヒフヘホマミムメモヤユヨラリルレロワ",
     *"ガギグゲゴザジズゼゾダデドバビブベボパピプペポ",
@@ -18,13 +18,7 @@ _MORAE = [
 ]
 
 
-def renamed(phones: Iterable[str]) -> Pronunciation:
-    """The reader's phones, as the model names them."""
-    return tuple(_RENAMED.get(name, name) for name in phones)
-
-
-def with_pauses(pronunciation: Pronunciation) -> Pronunciation:
-    """With a pause that may be skipped wherever a speaker might take breath."""
+def _with_pauses(pronunciation: Pronunciation) -> Pronunciation:
     phones: list[str] = []
     for name in pronunciation:
         if phones and phones[-1] in (*_VOWELS, "N") and name not in (PAUSE, phones[-1]):
@@ -50,11 +44,11 @@ class Lexicon:
         A long vowel is two short ones. The model has phones for long vowels, but a few minutes of
         speech hold too few to adapt them.
         """
-        return renamed(self._reader.phones(text.lstrip("ー")))
+        return tuple(_RENAMED.get(name, name) for name in self._reader.phones(text.lstrip("ー")))
 
     def sentence(self, text: str) -> Pronunciation:
-        """As `phones`, `with_pauses`."""
-        return with_pauses(self.phones(text))
+        """As `phones`, with a pause that may be skipped wherever a speaker might take breath."""
+        return _with_pauses(self.phones(text))
 
     @cached_property
     def morae(self) -> dict[str, Pronunciation]:

@@ -6,13 +6,15 @@ from functools import cached_property
 
 from kowairo.hmm import features, graph
 from kowairo.hmm.adaptation import Adapted
-from kowairo.hmm.lexicon import Lexicon, renamed, with_pauses
+from kowairo.hmm.lexicon import Lexicon
 from kowairo.hmm.likelihoods import Hearing, SpeakerModels
 from kowairo.hmm.model import AcousticModel
 from kowairo.interfaces import Samples
 
 _MORA_PENALTY = -20.0
-_MORA_COST = 8.0  # of that penalty, what a free spelling still pays when it is set against a text
+"""The log probability that the search for free kana adds for each mora."""
+_MORA_COST = 8.0
+"""How much of that penalty a free spelling still pays when it is compared with a text."""
 _PHRASE_BEAM = 250.0
 
 
@@ -58,11 +60,6 @@ class Evidence:
     def likelihood_ratio(self, text: str) -> float:
         """The log likelihood of `text` less that of the free spelling: near zero if it was said."""
         return self.fit(graph.sentence(self._spotter.model, self._spotter.lexicon.sentence(text)))
-
-    def likelihood(self, phones: Sequence[str]) -> float:
-        """The log likelihood of the reader's `phones`, which need not make a word."""
-        sentence = graph.sentence(self._spotter.model, with_pauses(renamed(phones)))
-        return self._hearing.score(sentence)
 
     def fit(self, sentence: graph.Graph) -> float:
         """As `likelihood_ratio`, for a text whose graph is at hand."""

@@ -17,6 +17,7 @@ from kowairo.training.corpora.synthetic import sentences
 _SIZES = {"mei": 1.0, "large mei": 1.3}
 _STYLES = ("normal", "happy", "angry", "sad")
 _ESPEAK_VOICES = ("en-us", "en-us+f3", "en+m3")
+_READERS = ("cv031", "cv032", "cv033")
 _ENROLLED_SENTENCES = 16
 
 
@@ -36,11 +37,10 @@ def gather(
     enrolments: dict[str, Callable[[], list[Any]]] = {
         name: partial(_rendered, voices, texts) for name, voices in japanese.items()
     }
-    read: list[Clip] = []
-    for speaker in ("cv031", "cv032", "cv033"):
-        own = [clip for clip in _training(corpora, "commonvoice-ja") if clip.speaker == speaker]
+    read, others = read_japanese(corpora)
+    for speaker in _READERS:
+        own = [clip for clip in others if clip.speaker == speaker]
         enrolments[speaker] = partial(_recorded, own[:_ENROLLED_SENTENCES])
-        read += own[_ENROLLED_SENTENCES:][:28]
     trials = [
         *phrase_trials(corpora, japanese),
         *template_trials(corpora, japanese, "ja", 240),
@@ -50,6 +50,14 @@ def gather(
         *real_trials("en real words", _training(corpora, "speech-commands")[::5]),
     ]
     return trials, enrolments
+
+
+def read_japanese(corpora: Path) -> tuple[list[Clip], list[Clip]]:
+    """The clips of Common Voice's training speakers that are trials, and all their others."""
+    clips, tried = _training(corpora, "commonvoice-ja"), []
+    for speaker in _READERS:
+        tried += [clip for clip in clips if clip.speaker == speaker][_ENROLLED_SENTENCES:][:28]
+    return tried, [clip for clip in clips if clip not in tried]
 
 
 def _training(corpora: Path, name: str) -> list[Clip]:

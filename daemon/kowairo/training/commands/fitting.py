@@ -23,10 +23,17 @@ _TEXT = (
 )
 _DECODER = (*_TEXT, "lead", "margin", "transcript_doubt", "doubt", "worst_doubt", "japanese_doubt")
 _SCORE = (*_TEXT, "lead", "margin", "confidence")
+_PHONES = (
+    *("japanese", "log_length", "log_edits"),
+    *("lead", "margin"),
+    *("phones", "phones_lead", "phones_worst", "phones_ending"),
+)
 _PROFILE = ("profile", "profile_lead")
 CUES = {
     "decoder": _DECODER,
     "decoder+profile": (*_DECODER, *_PROFILE),
+    "phones": _PHONES,
+    "phones+profile": (*_PHONES, *_PROFILE),
     "score": _SCORE,
     "score+profile": (*_SCORE, *_PROFILE),
     "profile": (*_TEXT, "confidence", *_PROFILE),
@@ -59,7 +66,7 @@ def fit(outcomes: Sequence[Outcome]) -> dict[str, Rule]:
     ]
     rules = {"exact": _regression(exact, list(exact[0][0]))}
     for kind, names in CUES.items():
-        own = [o for o in outcomes if o.enrolled or "profile" not in kind]
+        own = [o for o in outcomes if _has(o, kind)]
         pairs = [(one.cues, one.sentence.goal == o.answer) for o in own for one in o.candidates]
         rule = _regression(pairs, names)
         thresholds = {
@@ -78,7 +85,7 @@ def tally(
     """For each group of trials, how the rule for one kind of evidence does."""
     groups: dict[str, Counter[str]] = {}
     for o in outcomes:
-        if o.enrolled or "profile" not in kind:
+        if _has(o, kind):
             cues = [{name: one.cues[name] for name in CUES[kind]} for one in o.candidates]
             choice = accepted(cues, rules.__getitem__)
             found = o.exact or (o.candidates[choice[0]].sentence.goal if choice else None)
@@ -90,6 +97,11 @@ def tally(
             else:
                 counts.update(others=1, accepted=found is not None)
     return groups
+
+
+def _has(outcome: Outcome, kind: str) -> bool:
+    """Whether a trial has this kind of evidence. Every Japanese speaker has a profile."""
+    return outcome.trial.language == "ja" or not ("phones" in kind or "profile" in kind)
 
 
 def _regression(pairs: Sequence[tuple[Mapping[str, float], bool]], names: Sequence[str]) -> Rule:

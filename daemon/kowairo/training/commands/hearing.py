@@ -10,8 +10,9 @@ from typing import Any
 import joblib
 
 from kowairo.audio.utterances import whole_utterance
-from kowairo.commands.candidates import Candidate, candidates
+from kowairo.commands.candidates import candidates
 from kowairo.commands.command_set import CommandSet
+from kowairo.commands.drafts import Candidate
 from kowairo.commands.grammar import Goal
 from kowairo.config import Settings
 from kowairo.hmm import features, graph
@@ -33,7 +34,6 @@ class Outcome:
     answer: Goal | None
     exact: Goal | None
     candidates: list[Candidate]
-    enrolled: bool
 
 
 class _Remembered:
@@ -85,10 +85,8 @@ class Listener:
             if not (exact or lookup.goes_on(transcript.text)):
                 favoured = commands.favoured(evidence)
                 said = Wording("", transcript.text, "")
-                near = candidates(lookup, transcript, said, evidence, favoured)
-            yield Outcome(
-                trial, transcript, answer, exact[1].goal if exact else None, near, bool(evidence)
-            )
+                near = candidates(lookup, transcript, said, evidence, favoured, every_cue=True)
+            yield Outcome(trial, transcript, answer, exact[1].goal if exact else None, near)
         if len(kept) > size:
             joblib.dump(kept, file)
 
