@@ -23,4 +23,4 @@ def test_a_long_utterance_does_not_underflow():
     phones = HeardPhones(np.log(np.eye(len(PHONES))[[0, 6, 1] * 400] * 0.9 + 1e-4))
     right, wrong = phones.fits([phones.likeliest, "ki" * 400])
     assert phones.likeliest == "ka" * 400
-    assert -200 < right and -10_000 < wrong < right
+    assert right > -200 and -10_000 < wrong < right

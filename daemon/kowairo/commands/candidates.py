@@ -3,12 +3,12 @@
 import math
 from typing import TYPE_CHECKING
 
-from kowairo.commands import cues, phone_network
+from kowairo.commands import cues
 from kowairo.commands.alignment import Stretch, stretches
 from kowairo.commands.drafts import Candidate, drafts, score_drafts
 from kowairo.commands.grammar import Goal, Sentence
 from kowairo.commands.matcher import Lookup
-from kowairo.commands.phone_scores import HeardPhones
+from kowairo.commands.phone_scores import HeardPhones, heard_phones
 from kowairo.interfaces import Transcript
 from kowairo.language.meaning import Meaning, meaning
 from kowairo.language.pronunciation import Pronouncer
@@ -48,8 +48,7 @@ def candidates(
     ]
     if not (wordings and (decoder or transcript.score or evidence)):
         return []
-    frames = decoder.frames(phone_network.BLOCK) if decoder and sounds.japanese else None
-    phones = None if frames is None else HeardPhones(phone_network.phone_probabilities(frames))
+    phones = heard_phones(decoder, sounds.language)
     favoured = [favourite] if favourite else []
     if phones:
         favoured += lookup.nearest_to_sound(phones.likeliest)[:2]
@@ -69,6 +68,8 @@ def candidates(
         ):
             continue
         spoken = one.wording.around(one.sentence.spoken)
+        if phones and phones.confirm(sounds.of(transcript.text), sounds.of(spoken)):
+            continue
         aligned = stretches(transcript.text, spoken, sounds)
         listed = meaning(one.wording.around(one.sentence.text), sounds.language)
         if not (alike := _compatible(heard, listed, aligned, sounds)):

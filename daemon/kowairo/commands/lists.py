@@ -21,7 +21,7 @@ _LONGEST_LINE = 5000
 _HEADINGS = re.compile(r"(phrase|command|word|term|name|text)s?|フレーズ|コマンド|単語|語句|表記")
 _READINGS = re.compile(r"readings?|pronunciation|kana|yomi|読み(方|仮名)?|よみ(がな)?|ふりがな")
 _OTHER_HEADINGS = re.compile(r"no\.?|id|number|notes?|memo|comments?|番号|備考|メモ")
-_TEMPLATE = re.compile(r"\{.*\}|\[.*\]|<.*>|\(.*\|.*\)|^intents:")
+_TEMPLATE = re.compile(r"\{.*\}|\[(?!\d+\]).*\]|<.*>|\(.*\|.*\)|^intents:")
 _KANA = r"[ぁ-ゖァ-ヶー][ぁ-ゖァ-ヶー・、。!? ]*"
 _APPENDED = re.compile(rf"(.+?)(?: ?\(({_KANA})\)| ({_KANA}))")
 

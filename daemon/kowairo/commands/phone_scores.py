@@ -6,11 +6,13 @@ from itertools import groupby
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from kowairo.commands.phone_network import PHONES
-from kowairo.interfaces import Samples
+from kowairo.commands.phone_network import BLOCK, PHONES, phone_probabilities
+from kowairo.interfaces import Decoder, Samples
 
 _FLOOR = 1e-6
 """The least probability of a phone in a frame."""
+_CLEARLY, _ABOUT_AS_WELL = 4.0, 2.0
+"""Differences in log probability."""
 
 
 class HeardPhones:
@@ -44,6 +46,24 @@ class HeardPhones:
                 sums /= np.repeat(scales, lengths)
                 totals += np.log(scales)
         return (totals + np.log(sums[ends - 1] + sums[ends - 2] + 1e-300)).tolist()
+
+    def confirm(self, heard: str, other: str) -> bool:
+        """Whether the phones are the sound `heard`, as the recogniser says, and not `other`."""
+        free, own, rival = self.fits([self.likeliest, heard, other])
+        return own > free - _ABOUT_AS_WELL and own > rival + _CLEARLY
+
+    def in_the_past(self, request: str) -> bool:
+        """Whether a request in て was a report in た, which Whisper readily writes as a request."""
+        if not request.endswith(("te", "de")):
+            return False
+        own, report = self.fits([request, request[:-1] + "a"])
+        return report > own + _ABOUT_AS_WELL
+
+
+def heard_phones(decoder: Decoder | None, language: str) -> HeardPhones | None:
+    """The phones of a Japanese utterance, if Whisper small recognised it."""
+    frames = decoder.frames(BLOCK) if decoder and language == "ja" else None
+    return None if frames is None else HeardPhones(phone_probabilities(frames))
 
 
 def one_change(sound: str, other: str) -> list[str]:

@@ -12,7 +12,7 @@ from kowairo.interfaces import Decoder
 _RHYMING = ("BDEGPTV", "MN")
 _LETTER = re.compile(rf"(?<![A-Za-z'’])[{''.join(_RHYMING)}](?![A-Za-z'’])")
 _FAVOURITES = {"B": 2.0}
-"""In doubt Whisper writes B, which is the commonest in text. This is its bias in log probability."""
+"""In doubt Whisper writes B, the commonest of them in text. This is its bias in log probability."""
 _MOST_CHECKED = 2
 
 

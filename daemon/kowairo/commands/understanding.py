@@ -11,6 +11,7 @@ from kowairo.commands.command_set import CommandSet
 from kowairo.commands.cues import of_exact
 from kowairo.commands.grammar import Sentence
 from kowairo.commands.matcher import Lookup
+from kowairo.commands.phone_scores import heard_phones
 from kowairo.commands.results import Command, Interpretation
 from kowairo.commands.rhymes import letter_probability
 from kowairo.commands.wake import WakeName
@@ -51,6 +52,8 @@ class Understander:
                 return self._with(heard, transcript, other, code)
         if lookup and found:
             wording, sentence = found
+            if not wording.after.strip("。!?！？") and _is_report(transcript, lookup):
+                return heard
             heard = replace(heard, extensible=not wording.after and lookup.goes_on(wording.core))
             if letters(wording.core) == letters(heard.text):
                 heard = replace(heard, spoken=sentence.spoken)
@@ -123,3 +126,9 @@ class Understander:
         return replace(
             heard, command=Command(goal.phrase, goal.intent, dict(goal.slots), probability)
         )
+
+
+def _is_report(transcript: Transcript, lookup: Lookup) -> bool:
+    sounds = lookup.matcher.sounds
+    phones = heard_phones(transcript.decoder, sounds.language)
+    return bool(phones and phones.in_the_past(sounds.of(transcript.text)))
