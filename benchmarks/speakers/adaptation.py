@@ -25,9 +25,8 @@ from benchmarks.speakers.adaptation_speech import (
 )
 
 from kowairo.config import Settings
-from kowairo.interfaces import RATE
+from kowairo.interfaces import RATE, Entry, load_plugin
 from kowairo.language.pronunciation import Pronouncer
-from kowairo.pipeline.recognition import RecognitionStage
 from kowairo.training.corpora.manifest import read_manifest
 from kowairo.training.speakers.recordings import utterances
 
@@ -71,17 +70,16 @@ def speed(data: Path, folder: str, extra: list[str]) -> None:
 
     everything = texts[TEST] + texts + sentences(data, "recitation")
     words = {kana: word for text in everything for word, kana in sounds.words(text) if kana}
-    listed = [f"{word}\t{kana}" for kana, word in words.items() if kana[0] != "ー"][:1000]
-    (Path(folder) / "words.txt").write_text("\n".join(listed), "utf-8")
-    settings = Settings(recognizer="hmm", speaker="mei", words=f"{folder}/words.txt")
+    listed = [Entry(word, kana) for kana, word in words.items() if kana[0] != "ー"][:1000]
+    settings = Settings(language="ja", speaker="mei")
     clips = read_manifest(manifest(data, ["mei"], texts[TEST][:4], folder))
     with utterances(clips, settings) as cut:
         speech = [utterance.samples for _, utterance in cut]
-    stage = RecognitionStage(settings)
-    stage.final(speech[0])
+    recognizer, _ = load_plugin("recognizers", "hmm")(settings).guided(settings, [], listed)
+    recognizer.transcribe(speech[0])
     began = time.process_time()
     for samples in speech:
-        stage.final(samples)
+        recognizer.transcribe(samples)
     factor = (time.process_time() - began) / (sum(map(len, speech)) / RATE)
     print(f"six models, {len(listed)} words, samples to text: {factor:.4f} x real time")
 

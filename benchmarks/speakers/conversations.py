@@ -18,7 +18,7 @@ from benchmarks.speakers.voice_speech import CORPORA, Said
 
 from kowairo.audio.segmenter import Verdict, VerdictWanted
 from kowairo.audio.utterances import Cutter, Paused, Utterance
-from kowairo.config import Settings
+from kowairo.config import Settings, load_settings
 from kowairo.interfaces import RATE, Samples, load_plugin
 from kowairo.speakers.tracking import Tracker
 from kowairo.speakers.voiceprints import VoiceAnalyzer
@@ -98,7 +98,7 @@ def measure(said: list[Said], voices: VoiceAnalyzer, count: int) -> str:
 def main() -> None:
     parser = voice_speech.arguments(__doc__)
     parser.add_argument("--recordings", type=int, default=40)
-    options, voices = parser.parse_args(), VoiceAnalyzer(Settings())
+    options, voices = parser.parse_args(), VoiceAnalyzer(load_settings())
     for title, corpus in CORPORA.items():
         said = voice_speech.clips(options.data, corpus, options.split)
         calm = voice_speech.calm(said)

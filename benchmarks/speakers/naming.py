@@ -14,7 +14,7 @@ from functools import cache, partial
 from benchmarks.speakers import voice_speech
 from benchmarks.speakers.voice_speech import CALM, CORPORA, Said
 
-from kowairo.config import Settings
+from kowairo.config import Settings, load_settings
 from kowairo.speakers.enrolment_prints import enrolment_print
 from kowairo.speakers.prints import VoicePrint, merged
 from kowairo.speakers.results import KnownSpeaker, VoiceSample
@@ -63,7 +63,7 @@ def households(enrolling: Enrolling, tested: Measured, styles: dict[str, int]) -
 
 def main() -> None:
     options = voice_speech.arguments(__doc__).parse_args()
-    voices = VoiceAnalyzer(Settings())
+    voices = VoiceAnalyzer(load_settings())
 
     def measured(said: list[Said]) -> Measured:
         return [(one, voices.measure(one.utterance.samples, one.utterance.pauses)) for one in said]

@@ -12,7 +12,7 @@ from functools import cache
 from benchmarks.speakers import voice_speech
 from benchmarks.speakers.voice_speech import CALM, CORPORA, Said
 
-from kowairo.config import Settings
+from kowairo.config import Settings, load_settings
 from kowairo.emotion.analysis import EmotionAnalyzer
 from kowairo.emotion.embedding import EmbeddingExtractor
 from kowairo.speakers.results import Mood
@@ -28,9 +28,9 @@ def getting_angrier(mood: Mood | None) -> bool:
     return bool(mood) and mood.arousal_trend - mood.valence_trend >= RISE and mood.valence < 0
 
 
-class Listener:
+class MoodFollower:
     def __init__(self, said: list[Said]) -> None:
-        settings = Settings()
+        settings = load_settings()
         voices, embedder = VoiceAnalyzer(settings), EmbeddingExtractor(settings)
         self._emotion = emotion = EmotionAnalyzer(settings)
         utterances = {one.path: one.utterance for one in said}
@@ -81,10 +81,10 @@ def main() -> None:
     options = voice_speech.arguments(__doc__).parse_args()
     for title, corpus in CORPORA.items():
         said = voice_speech.clips(options.data, corpus, options.split)
-        listener = Listener(said)
+        follower = MoodFollower(said)
         for ending, first in (("angry", BEFORE), (CALM, 0)):
             if played := scenes(said, ending):
-                shown = sum(any(map(getting_angrier, listener.moods(s)[first:])) for s in played)
+                shown = sum(any(map(getting_angrier, follower.moods(s)[first:])) for s in played)
                 print(f"{title}, calm and then {ending}: {shown} of {len(played)}", flush=True)
 
 

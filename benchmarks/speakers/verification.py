@@ -18,7 +18,7 @@ from sklearn.metrics import det_curve
 from sklearn.preprocessing import normalize
 
 from kowairo import paths
-from kowairo.config import Settings
+from kowairo.config import load_settings
 from kowairo.interfaces import Samples
 from kowairo.speakers.voiceprints import VoiceAnalyzer
 
@@ -56,7 +56,7 @@ def equal_error_rate(said: list[Said], prints: Samples, whole: int, tested: np.n
 def main() -> None:
     parser = voice_speech.arguments(__doc__)
     parser.add_argument("--peers", metavar="PYTHON")
-    options, voices = parser.parse_args(), VoiceAnalyzer(Settings())
+    options, voices = parser.parse_args(), VoiceAnalyzer(load_settings())
     for title, corpus in CORPORA.items():
         whole = voice_speech.clips(options.data, corpus, options.split)
         said = whole + voice_speech.words(voice_speech.calm(whole))

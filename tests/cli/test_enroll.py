@@ -74,10 +74,10 @@ def recognized(settings, text, style="neutral", phrases=(), words=()):
 
 
 def test_the_hmm_recogniser_finds_the_phrase_and_the_category(ken, settings):
-    phrases = [Entry(text, text) for text in ("止まって", "窓を開けて", "窓を閉めて")]
+    phrases = [Entry(text, text) for text in ("止まって", "傘を貸して", "傘を渡して")]
     for style in ("neutral", "angry"):
-        result = recognized(settings, "窓を閉めて", style, phrases)
-        assert (result.text, result.category) == ("窓を閉めて", style)
+        result = recognized(settings, "傘を渡して", style, phrases)
+        assert (result.text, result.category) == ("傘を渡して", style)
     assert recognized(settings, "今日は寒いですね", phrases=phrases).text not in str(phrases)
 
 

@@ -104,8 +104,3 @@ def recordings():
             lines.append(f"{style}{number}.wav,ken,{style},{prompt.text}")
     (folder / "manifest.csv").write_text("\n".join(lines), "utf-8")
     return folder / "manifest.csv"
-
-
-def spikes(phones):
-    frames = np.array(["pau", *(name for phone in phones for name in (phone, "pau", "pau"))])
-    return {name: np.where(frames == name, 0.0, -12.0) for name in {*frames, *"aiueo"}}

@@ -14,7 +14,8 @@ from kowairo.hmm.viterbi import align
 UNSORTED = ""
 """The category of speech that belongs to none. It serves the first level only."""
 MOST_CATEGORIES = 16
-THREADS = 2  # the kernels release the interpreter's lock, but more would wait on the code between
+THREADS = 2
+"""The kernels release the interpreter's lock, but more threads would wait on the code between."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Adapted:
     categories: Mapping[str, Floats] = field(default_factory=dict)
     """The means of each category-dependent model."""
     statistics: Mapping[str, Statistics] = field(default_factory=dict)
-    """By category."""
+    """The statistics of each category's speech."""
     noisy: "Adapted | None" = None
     """The same models for a noisy room."""
 

@@ -9,7 +9,7 @@ from kowairo.hmm.model import AcousticModel, Floats, Integers
 
 MOST_CLUSTERS = 6
 
-_SMALLEST = 4  # utterances
+_SMALLEST = 4  # A cluster has at least this many utterances.
 _COMPONENTS = 6
 _SEPARATION = 0.25  # Kaufman and Rousseeuw: a lower mean silhouette means no real structure
 
@@ -24,7 +24,7 @@ def residuals(model: AcousticModel, means: Floats, seen: Statistics) -> Floats:
 
 
 def cluster(descriptions: Sequence[Floats]) -> Integers:
-    """A cluster for each, from 0: k-means on principal components, with the best silhouette."""
+    """Each description's cluster, from the k-means partition with the best silhouette."""
     best, best_score = np.zeros(len(descriptions), np.int32), _SEPARATION
     centred = np.array(descriptions) - np.mean(descriptions, axis=0)
     points = centred @ np.linalg.svd(centred, full_matrices=False)[2][:_COMPONENTS].T

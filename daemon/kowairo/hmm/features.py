@@ -13,8 +13,9 @@ KIND = "MFCC_E_D_N_Z"
 DIMENSIONS = 2 * spectrum.CEPSTRA + 1
 
 _BANDS = 24
-_NOISE_FRAMES = 25  # an utterance comes with at least this many before its speech
-_LEAST_GAIN = (18, 30), (0.25, 1)  # by dB of SNR: suppression would only distort clean speech
+_NOISE_FRAMES = 25  # An utterance has at least this many frames before its speech.
+# The least gain rises from 0.25 at an SNR of 18 dB to 1 at 30 dB. Clean speech is spared.
+_LEAST_GAIN = (18, 30), (0.25, 1)
 _OVERSUBTRACTION = 1.5
 # One step of 16-bit audio. It makes digital silence look like a very quiet room.
 _DITHER = (np.random.default_rng(0).standard_normal(RATE + 7) / 32768).astype(np.float32)

@@ -26,7 +26,7 @@ class Graph:
     """
 
     states: Integers
-    """Of each node; NOTHING for a junction."""
+    """The HMM state of each node, or NOTHING for a junction."""
     offsets: Integers
     """Node n's arcs to emitting nodes start at [2 * n], and those to junctions at [2 * n + 1]."""
     targets: Integers
@@ -110,7 +110,7 @@ class _Builder:
                 if following:
                     waiting.append((depth + 1, list(group), self.phone(following[0], exits)))
                 else:
-                    self.connect(exits, end, next(group))  # of homophones, the first listed
+                    self.connect(exits, end, next(group))  # The first homophone wins.
 
     def closed(self, exits: _Exits) -> Graph:
         self.connect(self.phone("silE", self.phone(PAUSE, exits)), END)

@@ -55,7 +55,7 @@ class SpeakerModels:
         ]
 
     def hear(self, features: Floats) -> Hearing:
-        """With the models for a quiet room or for a noisy one, whichever fit better."""
+        """Score an utterance with the models for a quiet or a noisy room, whichever fit better."""
         general = self._general(features)
         room = int(np.argmax([_fit(likelihoods) for likelihoods in general]))
         own = self._categories[room](features) if self._names else ()

@@ -10,10 +10,11 @@ from kowairo.jit import kernel
 PRIOR_FRAMES = 200.0
 """The weight of the belief that a regression class needs no change."""
 MAP_FRAMES = 5.0
-"""The weight of the belief that one Gaussian needs none: MAP's tau."""
+"""The weight of the belief that one Gaussian needs no change, which is MAP's tau."""
 
-_STATE_FRAMES = 30  # the same for a whole state
-_SOFTENING = 2.0  # of the shares of Gaussians, which are too sure of a voice they never heard
+_STATE_FRAMES = 30  # The weight of the belief that a whole state needs no change.
+# Gaussians are too sure of a voice that they never heard, so their shares of a frame are softened.
+_SOFTENING = 2.0
 _CLASSES = (
     "silB silE sp q",
     "a a:",
@@ -22,7 +23,7 @@ _CLASSES = (
     "N m n my ny",
     "s sh ts ch z j",
     "k t p ky py h hy f",
-)  # and one class for all other phones
+)  # All other phones form one more class.
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ class Path:
     """Its log likelihood; minus infinity if no path has as many frames as the speech."""
     labels: Integers
     frames: Integers
-    """At which each label was passed."""
+    """The frame at which each label was passed."""
 
 
 def search(graph: Graph, likelihoods: Floats, beam: float = math.inf) -> Path:
