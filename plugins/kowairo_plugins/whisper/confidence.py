@@ -1,6 +1,6 @@
 """The share of a transcript's characters that can be expected to be right.
 
-It is a logistic function of a few signs, with weights for each size of Whisper.
+It is a logistic function of a few signs. A size of Whisper with no weights of its own uses small's.
 `python -m kowairo.training.recognition.confidence` fits them.
 """
 
@@ -36,7 +36,7 @@ def confidence(passage: Passage, size: str) -> float:
     """From 0 to 1. It is 0 for a text that never ended, for an invented one and for none."""
     if not passage.attempt.ended or passage.invented or not passage.listed:
         return 0.0
-    weights = _weights()[size]
+    weights = _weights().get(size, _weights()["small"])
     odds = sum(weights[name] * value for name, value in signs(passage).items())
     unrepeated = 1 - len(passage.coverage.echoes) / len(passage.attempt.scores)
     return unrepeated * float(np.exp(-np.logaddexp(0, -odds)))

@@ -1,31 +1,26 @@
 """Recognition with Whisper, at a cost that follows the length of the speech."""
 
-import re
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import partial
-
-import numpy as np
 
 from kowairo.config import Settings
 from kowairo.errors import KowairoError
 from kowairo.interfaces import RATE, BufferedStream, Samples, Transcript, plugins
 from kowairo.models import store
 from kowairo_plugins.whisper import turn_head
+from kowairo_plugins.whisper.accounts import Account, joined
 from kowairo_plugins.whisper.beam import decode
-from kowairo_plugins.whisper.confidence import confidence, signs
+from kowairo_plugins.whisper.confidence import signs
 from kowairo_plugins.whisper.keyword_ear import WhisperEar
 from kowairo_plugins.whisper.memo import AudioMemo
 from kowairo_plugins.whisper.model import Model
 from kowairo_plugins.whisper.passages import Passage
 from kowairo_plugins.whisper.pieces import pieces
 from kowairo_plugins.whisper.rescoring import EncodedSpeech
-from kowairo_plugins.whisper.sentences import UNSPACED
 from kowairo_plugins.whisper.transcriber import Drafts, Transcriber
 
 _REMEMBERED_S = 60
 _OPENING = RATE // 2  # An utterance's drafts are found again by this many of its first samples.
-_STRAY_SPACE = re.compile(r"(?<=[^\0-\x7f])\s+(?=[^\0-\x7f])")
 
 
 class Whisper:
@@ -56,31 +51,25 @@ class Whisper:
     def glance(self, samples: Samples) -> str:
         """A quick guess at an unfinished utterance. It becomes the draft of the next result."""
         passages, _ = self._passages(samples, finished=False)
-        return _joined([one for one in _believed(passages) if one.attempt.ended])
+        account = Account(passages, self.model.size)
+        return joined([one for one in account.written if one.attempt.ended and account.speech])
 
     def transcribe(self, samples: Samples) -> Transcript:
         """Recognise one whole utterance."""
         passages, speech = self._passages(samples, finished=True)
-        believed = _believed(passages)
-        spoken = believed or passages
-        seconds: Counter[str] = Counter()
-        for passage in [one for one in spoken if one.listed] or spoken:
-            seconds[passage.language] += len(passage.samples)
-        [(language, _)] = seconds.most_common(1)
-        shares = [confidence(passage, self.model.size) for passage in spoken]
-        certainty = float(np.average(shares, weights=[len(one.samples) + 1 for one in spoken]))
-        if not any(passage.listed for passage in spoken):
-            return Transcript("", 0.0, speech=bool(believed), language=language)
-        last = [passage for passage in spoken if passage.listed][-1]
+        account = Account(passages, self.model.size)
+        if not account.written:
+            return Transcript("", 0.0, language=account.language)
+        last = account.written[-1]
         finished = turn_head.finished(self.model, speech.samples, last.attempt, last.language)
         if len(speech.samples) < len(samples):
             speech = EncodedSpeech(self.model, samples, remember=False)
         return Transcript(
-            _joined(spoken),
-            certainty,
-            speech=bool(believed),
-            score=partial(speech.score, language=language),
-            language=language,
+            joined(account.written),
+            account.confidence,
+            speech=account.speech,
+            score=partial(speech.score, language=account.language),
+            language=account.language,
             finished=finished,
             decoder=speech,
         )
@@ -99,7 +88,7 @@ class Whisper:
         """For training: the text, and what its confidence is read from if it is one passage."""
         passages, _ = self._passages(samples, finished=True)
         plain = len(passages) == 1 and passages[0].listed and passages[0].attempt.ended
-        return _joined(passages), signs(passages[0]) if plain else None
+        return joined(passages), signs(passages[0]) if plain else None
 
     def _passages(self, samples: Samples, finished: bool) -> tuple[list[Passage], EncodedSpeech]:
         """What was said, and the last piece. A doubtful piece is in the language before it."""
@@ -122,23 +111,3 @@ class Whisper:
                 preferred = found[-1].language
         drafts |= {passage.language: passage.attempt.tried for passage in reversed(found)}
         return passages, speech
-
-
-def _believed(passages: Sequence[Passage]) -> list[Passage]:
-    """The passages that are speech. The least doubtful of them is judged as if it stood alone."""
-    surest = min(passages, key=lambda passage: passage.no_speech)
-    return [passage for passage in passages if passage.is_speech(alone=passage is surest)]
-
-
-def _joined(passages: Sequence[Passage]) -> str:
-    """The passages as one text, with a space or a comma for each pause between them."""
-    text = ""
-    for passage in passages:
-        words = passage.text
-        if passage.language in UNSPACED:
-            words = _STRAY_SPACE.sub("", words)
-        if text and words:
-            spaced = text[-1].isascii() or passage.language not in UNSPACED
-            text += " " if spaced else "、" * text[-1].isalnum()
-        text += words
-    return text

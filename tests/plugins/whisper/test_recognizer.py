@@ -148,3 +148,9 @@ def test_threads_do_not_disturb_each_other(whisper):
 def test_an_unknown_language_is_named():
     with pytest.raises(KowairoError, match="'xx'"):
         Whisper(Settings(language="ja,xx"))
+
+
+def test_chinese_comes_in_simplified_characters():
+    text = Whisper(Settings(language="zh")).transcribe(span("请打开电视，谢谢", "zh")).text
+    assert text
+    text.encode("gb2312")  # This character set has no traditional forms.
