@@ -35,10 +35,17 @@ class Example:
     weight: float = 1.0
     for_svrs: bool = True
     """False if only the networks learn from it."""
+    session: int = 0
+    """A speaker's examples with the same number were heard through the same channel."""
+
+    @property
+    def calm(self) -> bool:
+        """Whether it may serve as its speaker's baseline."""
+        return self.clip.emotion == "neutral"
 
 
 def speaker_names(examples: Sequence[Example]) -> NDArray[np.str_]:
-    """Each take's speaker, told apart by corpus where there are several."""
+    """Each example's speaker, told apart by corpus where there are several."""
     several = len({example.corpus for example in examples}) > 1
     return np.array(
         [f"{example.corpus}/" * several + example.clip.speaker for example in examples], str
@@ -56,17 +63,27 @@ class Selection:
     """The range of the ratings; None for the layout's own."""
     vad: bool | None = None
     """None for the layout's own way: UUDB's utterances are already cut."""
+    unlabelled: str = ""
+    """The category of the clips that have neither a category nor a rating."""
 
     @classmethod
     def parse(
-        cls, where: Sequence[str], targets: str | None, scale: Scale | None, vad: bool | None
+        cls,
+        where: Sequence[str],
+        targets: str | None,
+        scale: Scale | None,
+        vad: bool | None,
+        unlabelled: str | None = None,
     ) -> "Selection":
         """From options. `targets` is columns between commas, where pleasantness is valence."""
         if scale and not 0 < scale[1] - scale[0] < 1e9:
             raise KowairoError("--scale is the lowest rating and then the highest, such as 1 7")
         names = [column_name(name) for name in (targets or "").split(",") if name.strip()]
         axes = dict.fromkeys("valence" if name == "pleasantness" else name for name in names)
-        return cls(where, tuple(axes) or PLANE, scale, vad)
+        assumed = category((unlabelled or "").strip().lower())
+        if assumed and assumed not in PLACES:
+            raise KowairoError(f"--unlabelled takes a category; choose from {', '.join(PLACES)}")
+        return cls(where, tuple(axes) or PLANE, scale, vad, assumed)
 
 
 @dataclass
@@ -78,7 +95,7 @@ class Corpus:
     """How many utterances were left out, by reason."""
 
     def labelled(self, axes: Sequence[str] = PLANE) -> "Corpus":
-        """Only the takes that have a target."""
+        """Only the examples that have a target."""
         examples = [example for example in self.examples if example.target is not None]
         if not examples:
             raise KowairoError(
@@ -95,8 +112,7 @@ def open_corpora(paths: Sequence[Path], settings: Settings, selection: Selection
     listed = {path: _read(path, settings.encoding) for path in paths}
     everything = [clip for clips, _ in listed.values() for clip in clips]
     filters = [_filter(text, everything) for text in selection.where]
-    names = [(path.parent if path.is_file() else path).resolve().name for path in listed]
-    for name, (clips, is_uudb) in zip(names, listed.values(), strict=True):
+    for name, (clips, is_uudb) in zip(_names(list(listed)), listed.values(), strict=True):
         scale = selection.scale or (layouts.UUDB_SCALE if is_uudb else UNIT)
         vad = not is_uudb if selection.vad is None else selection.vad
         scales.add(scale)
@@ -105,12 +121,21 @@ def open_corpora(paths: Sequence[Path], settings: Settings, selection: Selection
                 corpus.skipped["filtered out"] += 1
                 continue
             language = clip.language or settings.language
-            clip = replace(clip, language=language, emotion=category(clip.emotion))
+            rated = clip.valence is not None or clip.arousal is not None
+            emotion = category(clip.emotion) or ("" if rated else selection.unlabelled)
+            clip = replace(clip, language=language, emotion=emotion)
             corpus.examples.append(Example(clip, name, _target(clip, selection.axes, scale), vad))
     if not corpus.examples:
         raise KowairoError(f"no utterance passes {' and '.join(selection.where)}; check the values")
     corpus.scale = scales.pop() if len(scales) == 1 else UNIT
     return corpus
+
+
+def _names(paths: Sequence[Path]) -> list[str]:
+    """Each corpus's folder name, or its whole path if two folders have the same name."""
+    folders = [(path.parent if path.is_file() else path).resolve() for path in paths]
+    counts = Counter(folder.name for folder in set(folders))
+    return [folder.name if counts[folder.name] == 1 else str(folder) for folder in folders]
 
 
 def _read(path: Path, encoding: str) -> tuple[list[Clip], bool]:
