@@ -1,36 +1,33 @@
 """The figures of docs/model-card.md, one part at a time.
 
-    python -m benchmarks.emotion CORPORA folds|sentences|ablation|paper|strangers|speech|search
+    python -m benchmarks.emotion CORPORA left-out|strangers|speech|folds|paper|search
 
 The first run of a part measures its corpora, which the feature cache then keeps.
 """
 
 import os
-from functools import partial
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from benchmarks.common import arguments
-from benchmarks.emotion import folds, strangers
+from benchmarks.emotion import folds, left_out, strangers
 
 from kowairo.training.parallel import workers
 
 PARTS = {
-    "folds": folds.default,
-    "sentences": folds.sentences,
-    "ablation": folds.ablation,
-    "paper": folds.paper,
-    "search": folds.timed_search,
+    "left-out": left_out.left_out,
     "strangers": strangers.strangers,
     "speech": strangers.speech,
+    "folds": folds.default,
+    "paper": folds.paper,
+    "search": folds.timed_search,
 }
 
 if __name__ == "__main__":
     parser = arguments(__doc__)
     parser.add_argument("part", choices=PARTS)
     parser.add_argument("--jobs", type=int, help="processes [one a core]")
-    parser.add_argument("--every", type=int, default=1, help="folds: recognise every nth clip")
+    parser.add_argument("--recognize", action="store_true", help="in place of the given text")
     options = parser.parse_args()
-    PARTS["folds"] = partial(folds.default, every=options.every)
     with workers(options.jobs):
-        PARTS[options.part](options.corpora)
+        PARTS[options.part](options.corpora, options.recognize)

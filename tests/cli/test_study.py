@@ -2,11 +2,14 @@
 
 import csv
 import json
+import shutil
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 
 from kowairo import cli
+from kowairo.audio.wav import write_wav
 from kowairo.emotion.storage import load_model
 from kowairo.errors import KowairoError
 from support.corpus import write_corpus, write_uudb
@@ -47,14 +50,60 @@ def test_a_trained_model_is_right_on_a_new_speaker(manifest, tmp_path, design):
 def test_the_report_of_a_fixed_model_describes_it_and_owns_to_its_training_data(manifest, tmp_path):
     few = ("--where", "speaker=dan", "--report", tmp_path / "r.html")
     results = run("evaluate", manifest, *few)
-    shipped = load_model("default").description.fitting.calibration
-    assert tuple(map(tuple, results["setup"]["fitting"]["calibration"])) == shipped
+    shipped = load_model("default").description.fitting.labelling.stranger.odds
+    assert results["setup"]["fitting"]["labelling"]["stranger"]["odds"] == shipped
     assert "was trained on" not in (tmp_path / "r.html").read_text("utf-8")
 
-    run("train", manifest, "-o", tmp_path / "model", "--model", "paper")
-    results = run("evaluate", manifest, "--model", tmp_path / "model", *few)
-    assert results["trained_on"] == results["setup"]["corpora"]
+    run("train", manifest, "-o", tmp_path / "model", "--model", "paper", "--where", "valence=0.5")
+    renamed = shutil.copytree(manifest.parent, tmp_path / "renamed")
+    results = run("evaluate", renamed, "--model", tmp_path / "model", *few)
+    assert (results["trained_on"], results["trained_on_utterances"]) == (["renamed"], 6)
     assert "was trained on" in (tmp_path / "r.html").read_text("utf-8")
+
+
+def with_categories(manifest):
+    """One corner of the plane is called angry, one happy, one sad, and one has no label."""
+    ends = {"valence\tarousal": "emotion", "-0.5\t0.6": "angry", "0.5\t0.6": "happy"}
+    ends |= {"-0.5\t-0.6": "sad", "0.5\t-0.6": ""}
+
+    def change(line):
+        start, *point = line.rsplit("\t", 2)
+        return start + "\t" + ends["\t".join(point)]
+
+    return rewritten(manifest, "categories.tsv", change)
+
+
+def test_models_are_compared_on_the_same_clips(manifest, tmp_path):
+    line = ("evaluate", with_categories(manifest), "--unlabelled", "neutral", "--baseline", 1)
+    alone = run(*line, "--model", "paper")
+    results = run(*line, "--model", "default", "--model", "paper", "--report", tmp_path / "r.html")
+    assert (results["counts"]["used"], sum(results["confusion"]["neutral"].values())) == (44, 8)
+    paper = results["compared"]["paper"]
+    assert paper["overall"] == alone["overall"]
+    for name in ("distance", "mean_recall"):
+        difference = alone["overall"][name] - results["overall"][name]
+        low, high = paper["intervals"][name]
+        assert low - 1e-6 <= paper["difference"][name] == pytest.approx(difference)
+        assert difference <= high + 1e-6
+    page = (tmp_path / "r.html").read_text("utf-8")
+    assert all(title in page for title in ("Reliability", "Confusion", "paper against default"))
+
+
+def test_each_corpus_can_be_left_out(manifest, tmp_path):
+    header, *rows = manifest.read_text("utf-8").splitlines()
+    for name, own in (("women", rows[:24]), ("men", rows[24:])):
+        shutil.copytree(manifest.parent, tmp_path / name)
+        (tmp_path / name / "manifest.tsv").write_text("\n".join([header, *own]), "utf-8")
+    corpora = ("evaluate", tmp_path / "women", tmp_path / "men", "--model", "paper", "--folds")
+    by_corpus, by_sex = run(*corpora, "corpus"), run(*corpora, "sex")
+    assert by_corpus["corpora"]["men"] == by_sex["sexes"]["M"]
+
+
+def test_what_the_speech_head_rejects_counts_as_dropped(tmp_path):
+    write_wav(tmp_path / "hum.wav", np.sin(np.arange(32000, dtype="f4") * 0.05) / 10)
+    (tmp_path / "manifest.tsv").write_text("path\temotion\nhum.wav\tneutral\n")
+    line = ("evaluate", tmp_path, "--no-vad", "--transcripts", "given", "--model")
+    assert [run(*line, name)["counts"]["not_heard"] for name in ("paper", "default")] == [0, 1]
 
 
 def test_a_corpus_without_text_trains_without_a_reference(manifest, tmp_path):
@@ -126,6 +175,9 @@ def test_workers_give_the_same_figures(manifest, workers, tmp_path, monkeypatch)
     [
         ("evaluate --svr-c 2", "--folds"),
         ("evaluate --folds room", "no 'room'"),
+        ("evaluate --model paper --baseline 3", "neutral utterances"),
+        ("evaluate --unlabelled fine", "category"),
+        ("evaluate --model paper --model gone", "no emotion model"),
         ("evaluate --folds 1", "one fold"),
         ("evaluate --folds 2 --svr-gamma 0", "gamma"),
         ("evaluate --folds 2 --combination pitch=log", "pitch=log"),

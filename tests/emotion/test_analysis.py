@@ -12,7 +12,8 @@ from kowairo.emotion.analysis import EmotionAnalyzer
 from kowairo.emotion.embedding import EmbeddingExtractor
 from kowairo.emotion.results import Baseline
 from kowairo.interfaces import RATE
-from kowairo.training.corpora.degradation import with_noise
+from kowairo.training.corpora.degradation import resized
+from kowairo.training.corpora.rooms import with_noise
 from kowairo_plugins.openjtalk.synthesizer import OpenJTalk
 from support.speech import hush, say
 
@@ -22,6 +23,11 @@ TEXT = "明日の会議は三時から始まります。"
 @pytest.fixture(scope="module")
 def stage():
     return EmotionAnalyzer(Settings())
+
+
+@pytest.fixture(scope="module")
+def paper():
+    return EmotionAnalyzer(Settings(model="paper"))
 
 
 @cache
@@ -70,11 +76,12 @@ def test_a_language_without_a_voice_is_announced():
     assert not emotion(stage, say(TEXT), "hello", model="paper").normalized
 
 
-def test_confidence_falls_on_short_noisy_and_clipped_speech(stage):
+def test_papers_confidence_falls_on_short_noisy_and_clipped_speech(paper):
     speech = say(TEXT)
+    usual = emotion(paper, speech, model="paper").confidence
     spoiled = (speech[4000:8000], with_noise(speech, hush(5), 0), np.clip(speech * 30, -1, 1))
     for samples in spoiled:
-        assert emotion(stage, samples).confidence < 0.8 * emotion(stage, speech).confidence
+        assert emotion(paper, samples, model="paper").confidence < 0.8 * usual
 
 
 def test_only_speech_has_an_emotion(stage):
@@ -85,8 +92,24 @@ def test_only_speech_has_an_emotion(stage):
         assert extractor().embed(samples).speech
 
 
-def test_a_calm_voice_moves_the_zero_towards_itself(stage):
-    usual, enrolled = emotion(stage, say(TEXT)), emotion(stage, say(TEXT), neutral=(-0.2, 0.2))
+def test_a_baseline_makes_the_speakers_own_calm_voice_the_zero(stage):
+    def bright(text):
+        return resized(say(text), 0, (0.8, 0.8))
+
+    others = ("今日は天気がいいですね。", "駅までの道を教えてください。", "お茶を一杯ください。")
+    baseline = Baseline(np.mean([extractor().embed(bright(text)).mean for text in others], 0), 3)
+    heard = stage.observe(bright(TEXT)), extractor().embed(bright(TEXT)), TEXT
+    stranger, known = stage.estimate(*heard), stage.estimate(*heard, baseline=baseline)
+    assert (stranger.personal, known.personal, known.label) == (False, True, "neutral")
+    assert known.probabilities["neutral"] > stranger.probabilities["neutral"] + 0.1
+    assert abs(known.arousal) < abs(stranger.arousal)
+    assert sum(known.probabilities.values()) == pytest.approx(1, abs=1e-3)
+
+
+def test_a_neutral_point_moves_papers_zero_towards_itself(paper):
+    usual, enrolled = (
+        emotion(paper, say(TEXT), neutral=point, model="paper") for point in (None, (-0.2, 0.2))
+    )
     assert 0 < enrolled.valence - usual.valence <= 0.201
     assert 0 < usual.arousal - enrolled.arousal <= 0.201
 

@@ -1,8 +1,10 @@
+import math
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kowairo.emotion.labels import LABELS, label
+from kowairo.emotion.labels import LABELS, NEUTRAL_REACH, WORDS, label, within
 from kowairo.training.corpora.categories import PLACES
 
 
@@ -15,3 +17,16 @@ def test_a_category_lies_in_its_own_region(name):
 @given(st.floats(-1, 1), st.floats(-1, 1), st.floats(0, 1))
 def test_every_point_has_a_label(valence, arousal, confidence):
     assert label(valence, arousal, confidence) in LABELS
+
+
+@given(st.sampled_from(WORDS), st.floats(-1, 1), st.floats(-1, 1))
+def test_a_point_is_moved_into_its_labels_region_only_if_it_lies_outside(word, valence, arousal):
+    moved = within(word, valence, arousal)
+    if word == "neutral":
+        assert math.hypot(*moved) <= NEUTRAL_REACH
+        assert (moved == (valence, arousal)) == (math.hypot(valence, arousal) <= NEUTRAL_REACH)
+    elif label(valence, arousal) == word:
+        assert moved == (valence, arousal)
+    else:
+        assert label(*(round(value, 4) for value in moved)) == word
+    assert max(map(abs, moved)) <= 1

@@ -24,24 +24,59 @@ def test_a_shipped_model_is_small_follows_its_recipe_and_saves_whole(name, tmp_p
     model = load_model(name)
     assert model.description.features == DESIGNS[name].features
     assert model.description.fitting == DESIGNS[name].fitting
-    assert not {"nemo", "jvnv-sample", "korean-sample"} & model.description.data.keys()
+    assert (
+        not {"nemo", "jvnv-sample", "korean-sample", "barista", "wake-words", "emospeech"}
+        & model.description.data.keys()
+    )
     save_model(model, tmp_path / "copy")
     assert load_model(str(tmp_path / "copy")).description == model.description
     np.testing.assert_equal(load_file(tmp_path / "copy"), load_file(locate(name)))
 
 
-def test_a_model_of_format_1_gives_what_it_gave():
-    """The file and the figures come from the release that wrote that format."""
-    path = str(Path(__file__).with_name("format-1.safetensors"))
-    model, wave = load_model(path), np.sin(np.arange(1408, dtype="f4"))
-    for estimator, expected in (
-        (model.normalized, [-0.573312, 0.943789, 0.807730]),
-        (model.plain, [-0.709528, 1, 0.730252]),
-    ):
-        features = estimator.space.center + estimator.space.scale * wave
-        point, confidence = estimator.estimate(features[None], [], np.ones(1, "f4"))
-        assert [*point[0], *confidence] == pytest.approx(expected, abs=1e-4)
+@pytest.mark.parametrize(
+    ("version", "with_reference", "without"),
+    [
+        (1, [-0.573312, 0.943789, 0.807730], [-0.709528, 1, 0.730252]),
+        (2, [0.329231, -0.259484, 0.592302], [0.306724, -0.245982, 0.612033]),
+    ],
+)
+def test_a_model_of_an_older_format_gives_what_it_gave(version, with_reference, without):
+    """The files and the figures come from the releases that wrote those formats."""
+    path = str(Path(__file__).with_name(f"format-{version}.safetensors"))
+    model = load_model(path)
+    for space, expected in ((model.normalized.space, with_reference), (model.plain.space, without)):
+        wave = np.sin(np.arange(len(space.center), dtype="f4"))
+        inputs = (space.center + space.scale * wave)[None]
+        moments = np.outer([1, -1, 2], wave[384:]).astype("f2")
+        found = model.estimate(expected is with_reference, inputs, [moments], np.ones(1), [None])
+        assert [*found.points[0], *found.confidences] == pytest.approx(expected, abs=1e-4)
+        assert not found.probabilities.size
     assert EmbeddingExtractor(Settings(model=path)).embed(say("おはようございます")).speech
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+@pytest.mark.parametrize("place", [0.01, 0.3, 0.7])
+def test_a_zeroed_megabyte_is_noticed(name, place, tmp_path):
+    data = bytearray(locate(name).read_bytes())
+    start = int(place * len(data))
+    data[start : start + 2**20] = bytes(2**20)
+    (tmp_path / "model").write_bytes(data)
+    with pytest.raises(KowairoError, match="damaged"):
+        load_model(str(tmp_path / "model"))
+
+
+def test_one_changed_bit_is_noticed(tmp_path):
+    data = bytearray(locate("default").read_bytes())
+    data[-1000] ^= 1
+    (tmp_path / "model").write_bytes(data)
+    with pytest.raises(KowairoError, match="checksum"):
+        load_model(str(tmp_path / "model"))
+
+
+def test_a_model_with_older_features_is_refused(monkeypatch):
+    monkeypatch.setattr("kowairo.emotion.features.VERSION", 2)
+    with pytest.raises(KowairoError, match="train it again"):
+        load_model("paper")
 
 
 def altered(folder, change):
@@ -56,7 +91,7 @@ def altered(folder, change):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda a, h, f: h.update(format=3), "later release"),
+        (lambda a, h, f: h.update(format=4), "later release"),
         (lambda a, h, f: f.update(version=2), "later release"),
         (lambda a, h, f: f.update(whitening=True), "whitening"),
         (lambda a, h, f: f.update(combination={"jitter": "division"}), "jitter"),

@@ -4,7 +4,7 @@ from kowairo.config import Settings
 from kowairo.emotion.features import Features
 from kowairo.training.corpora.corpus import Selection, open_corpora
 from kowairo.training.emotion.dataset import measure
-from kowairo.training.emotion.measurement import Measurer
+from kowairo.training.measurement import Measurer
 from support.corpus import write_corpus
 
 

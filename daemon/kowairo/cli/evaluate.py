@@ -2,75 +2,133 @@
 
 import logging
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from kowairo.cli import study
+from kowairo.cli import options, study
 from kowairo.errors import KowairoError
+
+if TYPE_CHECKING:
+    from kowairo.emotion.model import Description, Estimates
+    from kowairo.training.corpora.corpus import Corpus
+    from kowairo.training.emotion.dataset import Dataset
 
 log = logging.getLogger(__name__)
 
 
 @click.command("evaluate")
-@click.option("--folds", metavar="HOW", help=f"Cross-validate, by {study.FOLDS}")
+@click.option(
+    "--model",
+    "models",
+    multiple=True,
+    metavar="NAME",
+    help="Emotion model: default, paper or a path. Repeat it to compare with the first.",
+)
+@options.once("--folds", metavar="HOW", help=f"Cross-validate, by {study.FOLDS}")
+@options.once(
+    "--baseline",
+    type=click.IntRange(1, 100),
+    metavar="N",
+    help="Take N neutral utterances of each speaker as their baseline, and score the rest.",
+)
 @study.experiment
-@click.option("--export", "table", type=Path, metavar="FILE.csv", help="Predictions and features.")
+@options.once("--export", "table", type=Path, metavar="FILE.csv", help="Predictions and features.")
 @study.combination
 @study.corpus
-def command(
-    folds: str | None,
-    hold_out_sentences: bool,
-    report: Path | None,
-    table: Path | None,
-    **flags: Any,
-) -> None:
+def command(models: tuple[str, ...], report: Path | None, table: Path | None, **flags: Any) -> None:
     """Measure --model on a corpus or, with --folds, train and test its design on that corpus.
 
     With recognised transcripts, it gives the word and character error too.
     """
-    with study.opened(flags, [table, *study.report_files(report)]) as opened:
-        from kowairo.training.corpora.corpus import PLANE
-        from kowairo.training.emotion.fitting import check_size, feasible
-        from kowairo.training.evaluation import document
-        from kowairo.training.evaluation import predictions as evaluation
+    first, *others = dict.fromkeys(models or [None])
+    with study.opened(flags | {"model": first}, [table, *study.report_files(report)]) as opened:
+        from kowairo.training.evaluation import document, summary
         from kowairo.training.evaluation.export import export
-        from kowairo.training.evaluation.folds import fold_names, splits
-        from kowairo.training.evaluation.report import figures, tables
+        from kowairo.training.evaluation.plots import plots
+        from kowairo.training.evaluation.report import tables
 
-        corpus, axes, design = opened.corpus, opened.axes, opened.design
-        seen = []
-        if folds:
-            corpus = corpus.labelled(axes)
-            check_size(len(corpus.examples), opened.kernels)
-            fold_names(corpus.examples, folds)
-            data = opened.measure(corpus, design)
-            design = feasible(design, data)
-            texts = data.column("text") if hold_out_sentences else None
-            parts = splits(fold_names(data.examples, folds), texts)
-            predictions = evaluation.cross_validate(data, design, parts)
-        else:
-            if (
-                hold_out_sentences
-                or axes != PLANE
-                or opened.design_options != type(opened.design_options)()
-            ):
-                raise KowairoError("these options change how a model is trained; add --folds")
-            design = opened.model.description
-            seen = sorted(design.data.keys() & {example.corpus for example in corpus.examples})
-            for name in seen:
-                log.warning("the model was trained on %r: test on rows that it never saw", name)
-            rated = any(example.target for example in corpus.examples)
-            data = opened.measure(corpus.labelled() if rated else corpus, design)
-            predictions = evaluation.predict(opened.model, data)
+        studies = {name: opened.with_model(name) for name in filter(None, others)}
+        data, estimates, design, known = _evaluated(opened, flags)
+        compared = {name: _evaluated(other, flags) for name, other in studies.items()}
 
-    results = evaluation.summarize(data, predictions, axes) | {"trained_on": seen}
+    axes = opened.axes
+    results = summary.summarize(data, estimates, axes) | known
+    if compared:
+        theirs = {name: other.estimates for name, other in compared.items()}
+        found = summary.compare(data, estimates, theirs, axes)
+        results["compared"] = {name: found[name] | compared[name].overlap for name in compared}
     if opened.recognized:
-        results["recognition"] = evaluation.recognition_figures(data)
-    results["setup"] = opened.setup(design, folds=folds, sentences_held_out=hold_out_sentences)
+        results["recognition"] = summary.recognition_figures(data)
+    results["setup"] = opened.setup(
+        design,
+        folds=flags["folds"],
+        sentences_held_out=flags["hold_out_sentences"],
+        baseline=flags["baseline"],
+    )
     if table:
-        export(table, data, predictions, axes, design.features.combination)
+        export(table, data, estimates, axes, design.features.combination)
     if report:
-        plots = figures(data, predictions, axes)
-        document.write_report(report, "Kowairo: evaluation", results, tables(results), plots)
+        figures = plots(data, estimates, results)
+        document.write_report(report, "Kowairo: evaluation", results, tables(results), figures)
     study.show(results, tables(results), flags["as_json"])
+
+
+# The shared --model takes one name, and gives way to this command's own.
+command.params = [option for option in command.params if option.name != "model"]
+
+
+class _Evaluated(NamedTuple):
+    data: "Dataset"
+    estimates: "Estimates"
+    design: "Description"
+    overlap: dict[str, Any]
+    """What the model knows of the data already."""
+
+
+def _evaluated(opened: study.Study, flags: dict[str, Any]) -> _Evaluated:
+    from kowairo.training.corpora.corpus import PLANE
+    from kowairo.training.emotion.design import DesignOptions
+    from kowairo.training.evaluation.overlap import overlap, overlap_note
+    from kowairo.training.evaluation.predictions import predict
+
+    if flags["folds"]:
+        return _cross_validated(opened, flags)
+    if (
+        flags["hold_out_sentences"]
+        or opened.axes != PLANE
+        or opened.design_options != DesignOptions()
+    ):
+        raise KowairoError("these options change how a model is trained; add --folds")
+    corpus, model = opened.corpus, opened.model
+    if any(example.target for example in corpus.examples):
+        corpus = corpus.labelled()
+    data = _measured(opened, corpus, model.description, flags["baseline"])
+    known = overlap(model, data)
+    if note := overlap_note(known):
+        log.warning("%s: %s", opened.settings.model, note)
+    return _Evaluated(data, predict(model, data), model.description, known)
+
+
+def _cross_validated(opened: study.Study, flags: dict[str, Any]) -> _Evaluated:
+    from kowairo.training.emotion.fitting import check_size, feasible
+    from kowairo.training.evaluation.folds import fold_names, splits
+    from kowairo.training.evaluation.predictions import cross_validate
+
+    corpus = opened.corpus.labelled(opened.axes)
+    check_size(len(corpus.examples), opened.kernels)
+    fold_names(corpus.examples, flags["folds"])  # a fault here is found before the long work
+    data = _measured(opened, corpus, opened.design, flags["baseline"])
+    design = feasible(opened.design, data)
+    texts = data.column("text") if flags["hold_out_sentences"] else None
+    parts = splits(fold_names(data.examples, flags["folds"]), texts)
+    return _Evaluated(data, cross_validate(data, design, parts), design, {"trained_on": []})
+
+
+def _measured(
+    opened: study.Study, corpus: "Corpus", design: "Description", baseline: int | None
+) -> "Dataset":
+    from kowairo.training.evaluation.baselines import with_baselines
+
+    data = opened.measure(corpus, design).heard_by(opened.model.speech)
+    return with_baselines(data, baseline) if baseline else data

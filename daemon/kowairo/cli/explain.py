@@ -13,9 +13,9 @@ from kowairo.text import printable
 
 @click.command("explain")
 @click.argument("file", type=Path)
-@click.option("-o", "--output", type=Path, metavar="FILE", help="[FILE's name, .explain.png]")
-@click.option("--utterance", type=click.IntRange(1), help="Of a long recording, from 1.")
-@click.option("--text", help="Use these words in place of the recognised ones.")
+@options.once("-o", "--output", type=Path, metavar="FILE", help="[FILE's name, .explain.png]")
+@options.once("--utterance", type=click.IntRange(1), help="Of a long recording, from 1.")
+@options.once("--text", help="Use these words in place of the recognised ones.")
 @options.channel
 @options.pipeline
 def command(

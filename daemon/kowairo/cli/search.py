@@ -5,12 +5,12 @@ from typing import Any
 
 import click
 
-from kowairo.cli import study
+from kowairo.cli import options, study
 from kowairo.errors import KowairoError
 
 
 @click.command("search")
-@click.option("--folds", default="speaker", metavar="HOW", help=f"{study.FOLDS} [speaker]")
+@options.once("--folds", default=["speaker"], metavar="HOW", help=f"{study.FOLDS} [speaker]")
 @click.option("--nested/--no-nested", default=True, help="Also choose in training folds [yes].")
 @study.experiment
 @study.corpus

@@ -4,11 +4,13 @@ import json
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+import msgspec
+from msgspec import structs
 
 from kowairo.cli import options
 from kowairo.config import Settings, load_settings
@@ -18,41 +20,53 @@ if TYPE_CHECKING:
     from kowairo.emotion.model import Description, Model
     from kowairo.training.corpora.corpus import Corpus
     from kowairo.training.emotion.dataset import Dataset
+    from kowairo.training.emotion.design import DesignOptions
     from kowairo.training.evaluation.document import Table
 
 corpus = options.together(
     click.argument("corpora", nargs=-1, required=True, type=Path, metavar="CORPUS..."),
     click.option("--where", multiple=True, metavar="COLUMN=A,B", help="Keep these rows (or !=)."),
-    click.option("--scale", type=(float, float), metavar="LOW HIGH", help="Of ratings [-1 1]."),
+    options.once(
+        "--unlabelled", metavar="CATEGORY", help="Of rows with no label, such as neutral."
+    ),
+    options.once("--scale", type=(float, float), metavar="LOW HIGH", help="Of ratings [-1 1]."),
     click.option("--vad/--no-vad", default=None, help="Trim to the speech [yes; UUDB: no]."),
-    click.option(
+    options.once(
         "--transcripts",
         type=click.Choice(["given", "recognized"]),
         help="The text for the reference [given, unless there is none or a recogniser is named].",
     ),
-    click.option("--svr-c", type=float, help="The SVRs' cost."),
-    click.option("--svr-epsilon", type=float, help="Their tube, in deviations of the target."),
-    click.option("--svr-gamma", type=float, help="Their kernel's gamma, times the total variance."),
-    click.option("--synthesizer", metavar="NAME", help="openjtalk, openjtalk-16k or espeak."),
-    click.option("--voice", metavar="NAME", help="An .htsvoice file or an eSpeak voice."),
-    click.option("--voice-speed", type=float, help="The reference's pace; 1 is natural."),
-    click.option("--jobs", type=click.IntRange(1), help="Processes [one a core]."),
-    click.option("--dask", metavar="ADDRESS", help="Work on a Dask cluster, or on a `local` one."),
+    options.once("--svr-c", type=float, help="The SVRs' cost."),
+    options.once("--svr-epsilon", type=float, help="Their tube, in deviations of the target."),
+    options.once("--svr-gamma", type=float, help="Their kernel's gamma, times the total variance."),
+    options.once("--synthesizer", metavar="NAME", help="openjtalk, openjtalk-16k or espeak."),
+    options.once("--voice", metavar="NAME", help="An .htsvoice file or an eSpeak voice."),
+    options.once("--voice-speed", type=float, help="The reference's pace; 1 is natural."),
+    options.once("--jobs", type=click.IntRange(1), help="Processes [one a core]."),
+    options.once("--dask", metavar="ADDRESS", help="Work on a Dask cluster, or on a `local` one."),
     options.channel,
     options.pipeline,
     options.as_json,
 )
-combination = click.option(
+combination = options.once(
     "--combination", metavar="GROUP=METHOD,...", help="Such as energy=subtraction, or none."
 )
 experiment = options.together(
-    click.option("--targets", default="valence,arousal", help="Columns [valence,arousal]."),
+    options.once("--targets", default=["valence,arousal"], help="Columns [valence,arousal]."),
     click.option("--hold-out-sentences", is_flag=True, help="Test on unseen sentences too."),
-    click.option("--report", type=Path, metavar="FILE.html", help="Write this, and FILE.json."),
+    options.once("--report", type=Path, metavar="FILE.html", help="Write this, and FILE.json."),
 )
-FOLDS = "speaker (leave one out), a number of speaker groups, or a column."
+FOLDS = "corpus or speaker (leave one out), a number of speaker groups, or a column."
 
-_RECOGNITION = ("recognizer", "whisper_model", "vosk_model", "words", "phrases", "speaker")
+_RECOGNITION = (
+    "recognizer",
+    "whisper_model",
+    "vosk_model",
+    "words",
+    "phrases",
+    "intents",
+    "speaker",
+)
 
 
 @dataclass
@@ -69,19 +83,28 @@ class Study:
     @property
     def design(self) -> "Description":
         """The model's description, with the changes that the options ask for."""
+        from kowairo.training.corpora.corpus import PLANE
+
         languages = {example.clip.language for example in self.corpus.examples}
-        return self.design_options.applied(self.model.description, languages)
+        design = self.design_options.applied(self.model.description, languages)
+        if tuple(self.axes) == PLANE:
+            return design
+        return structs.replace(design, fitting=structs.replace(design.fitting, labelling=None))
+
+    def with_model(self, name: str) -> "Study":
+        """The same study of another emotion model."""
+        from kowairo.emotion.storage import load_model
+
+        return replace(self, settings=self.settings.replace(model=name), model=load_model(name))
 
     def measure(self, corpus: "Corpus", design: "Description") -> "Dataset":
         from kowairo.training.emotion.dataset import measure
-        from kowairo.training.emotion.measurement import Measurer
+        from kowairo.training.measurement import Measurer
 
         return measure(corpus, Measurer(design.features, self.settings, self.recognized))
 
     def setup(self, design: "Description", **more: object) -> dict[str, Any]:
         """How the figures came about."""
-        import msgspec
-
         return {
             "corpora": sorted({example.corpus for example in self.corpus.examples}),
             "transcripts": self.settings.recognizer if self.recognized else "given",
@@ -96,6 +119,7 @@ class Study:
 def opened(flags: dict[str, Any], outputs: Sequence[Path | None]) -> Iterator[Study]:
     """Open the corpora and the workers. `outputs` are checked now, not after the long work."""
     with needs_extra("train"):
+        import jax  # noqa: F401
         import joblib
         import matplotlib  # noqa: F401
         import sklearn  # noqa: F401
@@ -108,7 +132,9 @@ def opened(flags: dict[str, Any], outputs: Sequence[Path | None]) -> Iterator[St
     check_outputs(outputs, paths)
     named = {name: flags[name] for name in Settings.__struct_fields__ if name in flags}
     settings = load_settings(flags["config"], named)
-    selection = Selection.parse(flags["where"], flags.get("targets"), flags["scale"], flags["vad"])
+    selection = Selection.parse(
+        flags["where"], flags.get("targets"), flags["scale"], flags["vad"], flags["unlabelled"]
+    )
     corpus = open_corpora(paths, settings, selection)
     design_options = DesignOptions(
         **{item.name: flags.get(item.name) for item in fields(DesignOptions)}

@@ -6,20 +6,20 @@ from typing import Any
 
 import click
 
-from kowairo.cli import study
+from kowairo.cli import options, study
 from kowairo.errors import KowairoError, needs_extra
 
 
 @click.command("train")
-@click.option("--output", "-o", type=Path, required=True, metavar="FILE", help="The new model.")
-@click.option(
+@options.once("--output", "-o", type=Path, required=True, metavar="FILE", help="The new model.")
+@options.once(
     "--augment",
     type=click.IntRange(0, 10),
-    default=0,
+    default=[0],
     metavar="N",
     help="Add N copies of each utterance in synthetic rooms and noise [0].",
 )
-@click.option(
+@options.once(
     "--shipped",
     type=click.Choice(["default", "paper"]),
     help="Rebuild this model. CORPUS is then the folder that holds its corpora.",

@@ -8,8 +8,8 @@ import numpy as np
 from kowairo.config import Settings
 from kowairo.emotion.confidence import quality
 from kowairo.emotion.features import Features, scaled
-from kowairo.emotion.labels import label
-from kowairo.emotion.model import Model, recentred
+from kowairo.emotion.labels import WORDS
+from kowairo.emotion.model import Model
 from kowairo.emotion.references import Alignment, References
 from kowairo.emotion.results import Baseline, Embedding, Emotion, Observation
 from kowairo.emotion.storage import feeding, load_model
@@ -122,11 +122,20 @@ class EmotionAnalyzer:
         prosody = feature_vector(self._normalized(observation, alignment))
         features = np.concatenate([prosody, embedding.mean])
         normalized = alignment is not None
-        points, confidences = self._model.estimator(normalized).estimate(
-            features[None], [embedding.moments], np.array([observation.quality], np.float32)
+        qualities = np.array([observation.quality], np.float32)
+        found = self._model.estimate(
+            normalized, features[None], [embedding.moments], qualities, [baseline]
         )
-        neutral = baseline.neutral if baseline else None
-        point = recentred(points[0], np.array(neutral or 0, np.float32))
-        valence, arousal, confidence = (round(float(x), 4) for x in (*point, confidences[0]))
-        word = label(valence, arousal, confidence)
-        return Emotion(valence, arousal, word, confidence, normalized, personal=bool(neutral))
+        valence, arousal, confidence, *probabilities = (
+            round(float(value), 4)
+            for value in (*found.points[0], found.confidences[0], *found.probabilities[0])
+        )
+        return Emotion(
+            valence,
+            arousal,
+            str(found.labels[0]),
+            confidence,
+            normalized,
+            dict(zip(WORDS, probabilities, strict=False)),
+            bool(found.personal[0]),
+        )

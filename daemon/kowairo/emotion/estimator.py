@@ -1,14 +1,12 @@
 """Support vector regression with an RBF kernel, evaluated in NumPy."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kowairo.emotion.confidence import confidence
-from kowairo.emotion.network import Weights, outputs
+from kowairo.emotion.features import PROSODY_SIZE
 from kowairo.interfaces import Samples
 
 LIMIT = 6.0
@@ -27,6 +25,10 @@ class Space:
 
     def standard(self, features: Samples) -> Samples:
         return np.clip((features - self.center) / self.scale, -LIMIT, LIMIT)
+
+    def novelty(self, features: Samples) -> Samples:
+        """How far each row's embedding lies from the training data's mean, in deviations."""
+        return np.sqrt(np.mean(self.standard(features)[:, PROSODY_SIZE:] ** 2, 1))
 
     def place(self, features: Samples) -> Samples:
         """Shape (n, features) to (n, dimensions)."""
@@ -55,7 +57,7 @@ def error_terms(estimates: Samples, standard: Samples) -> Samples:
 
 @dataclass(frozen=True)
 class Estimator:
-    """One SVR for each axis, with shared support vectors, and networks that add to them."""
+    """An SVR for each axis, with shared support vectors, and the networks' share."""
 
     space: Space
     support: NDArray[np.int8]
@@ -66,8 +68,7 @@ class Estimator:
     """Shape (vectors, axes)."""
     intercepts: Samples
     error_weights: Samples
-    """Of `error_terms`, fitted to the errors on speakers who were held out in training."""
-    networks: tuple[Weights, ...] = ()
+    """The weights of `error_terms`, fitted to the errors on held-out speakers."""
     network_gains: Samples | None = None
     """What the networks' mean is multiplied by, for each axis."""
 
@@ -80,13 +81,13 @@ class Estimator:
         kernel = rbf(self.space.place(features), self._vectors, self.gamma)
         return kernel @ self.coefficients + self.intercepts
 
-    def estimate(
-        self, features: Samples, moments: Sequence[Samples], qualities: Samples
-    ) -> tuple[Samples, Samples]:
-        """The estimates of n utterances, within -1..1, and their confidences."""
+    def estimate(self, features: Samples, followed: Samples | None = None) -> Samples:
+        """The estimates of n utterances, within -1..1. `followed` is the networks' mean."""
         estimates = self.predict(features)
-        if self.network_gains is not None:
-            estimates += self.network_gains * outputs(self.networks, moments)
-        estimates = np.clip(estimates, -1, 1)
-        errors = error_terms(estimates, self.space.standard(features)) @ self.error_weights
-        return estimates, confidence(errors, qualities)
+        if self.network_gains is not None and followed is not None:
+            estimates += self.network_gains * followed
+        return np.clip(estimates, -1, 1)
+
+    def expected_errors(self, features: Samples, estimates: Samples) -> Samples:
+        """How far each estimate is likely to lie from the listeners' ratings."""
+        return error_terms(estimates, self.space.standard(features)) @ self.error_weights

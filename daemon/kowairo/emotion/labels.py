@@ -15,7 +15,16 @@ SECTORS = {
 """The rest of the plane, in degrees anticlockwise from positive valence."""
 LEAST_CONFIDENCE = 0.35
 """Below this, the label is "uncertain" wherever the estimate lies."""
-LABELS = ("neutral", *SECTORS, "uncertain")
+WORDS = ("neutral", *SECTORS)
+"""The labels that have a region of the plane, and a probability."""
+LABELS = (*WORDS, "uncertain")
+COUNTS_AS = {"displeased": "angry", "relaxed": "neutral"}
+"""These labels are kinds of another, and are chosen and scored together with it."""
+
+NEUTRAL_REACH = 0.4
+"""A classifier may call speech "neutral" as far out as this, since calm voices differ."""
+
+_MARGIN = 0.02  # how far inside its region a moved point lies, so that rounding keeps it there
 
 
 def label(valence: float, arousal: float, confidence: float = 1.0) -> str:
@@ -26,3 +35,21 @@ def label(valence: float, arousal: float, confidence: float = 1.0) -> str:
         return "neutral"
     angle = math.degrees(math.atan2(arousal, valence)) % 360
     return next(word for word, (_, end) in SECTORS.items() if angle <= end)
+
+
+def within(word: str, valence: float, arousal: float) -> tuple[float, float]:
+    """The point itself if it lies in the region of `word`, or else one near it that does."""
+    if word in ("uncertain", label(valence, arousal)):
+        return valence, arousal
+    radius, angle = math.hypot(valence, arousal), math.atan2(arousal, valence)
+    if word == "neutral":
+        if radius <= NEUTRAL_REACH:
+            return valence, arousal
+        radius = NEUTRAL_REACH - _MARGIN / 10
+    else:
+        start, end = map(math.radians, SECTORS[word])
+        middle, reach = (start + end) / 2, (end - start) / 2 - _MARGIN
+        turn = math.remainder(angle - middle, math.tau)
+        angle = middle + max(-reach, min(reach, turn))
+        radius = min(1, max(NEUTRAL_RADIUS + _MARGIN, radius * math.cos(middle + turn - angle)))
+    return radius * math.cos(angle), radius * math.sin(angle)

@@ -1,29 +1,32 @@
 """An emotion model: its features, and its estimators with and without a reference."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Annotated
 
 import msgspec
 import numpy as np
 from msgspec import Meta
+from numpy.typing import NDArray
 
+from kowairo.emotion.classifier import Classifier, Labelling, decide
+from kowairo.emotion.confidence import confidence
 from kowairo.emotion.estimator import Estimator
-from kowairo.emotion.features import Features
+from kowairo.emotion.features import PROSODY_SIZE, Features
+from kowairo.emotion.labels import label, within
+from kowairo.emotion.network import Weights, outputs
+from kowairo.emotion.results import Baseline
 from kowairo.interfaces import Samples
 
 NEUTRAL_SHARE = 0.5
-"""How much of an enrolled speaker's calm estimate is subtracted (docs/model-card.md)."""
+"""How much of a speaker's neutral point is subtracted, by a model that takes no baseline."""
 
+_CLASSIFIER_SHARE = 0.3  # of what all networks give to valence and arousal
 _Share = Annotated[float, Meta(ge=0, le=1)]
 
 
-def recentred(estimates: Samples, neutral: Samples, share: float = NEUTRAL_SHARE) -> Samples:
-    """`estimates` for a speaker whose calm voice is estimated at `neutral`."""
-    return np.clip(estimates - np.float32(share) * neutral, -1, 1)
-
-
 class Fitting(msgspec.Struct, frozen=True, kw_only=True):
-    """How the estimators were fitted. Only training reads this."""
+    """How the estimators were fitted. Only `networks` and `labelling` matter after training."""
 
     c: Annotated[float, Meta(gt=0, le=1e4)] = 1.0
     """The SVRs' cost. Like `epsilon`, it is in deviations of the target."""
@@ -42,6 +45,8 @@ class Fitting(msgspec.Struct, frozen=True, kw_only=True):
     """What they count for beside the SVRs, given ample data: on all axes, or on each."""
     calibration: tuple[tuple[float, float], ...] | None = None
     """For each axis, a gain and an offset that correct a bias of the training data."""
+    labelling: Labelling | None = None
+    """If set, the label is learned as probabilities, and a speaker's baseline is used."""
 
 
 class Description(msgspec.Struct, frozen=True, kw_only=True):
@@ -54,13 +59,80 @@ class Description(msgspec.Struct, frozen=True, kw_only=True):
 
 
 @dataclass(frozen=True)
+class Estimates:
+    """What a model makes of some utterances. Each array has a row for each."""
+
+    points: Samples
+    """Shape (utterances, axes), from -1 to 1."""
+    labels: NDArray[np.str_]
+    confidences: Samples
+    probabilities: Samples
+    """A column for each of `labels.WORDS`, or none if the model has no classifier."""
+    personal: NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
 class Model:
     description: Description
     normalized: Estimator
     plain: Estimator
     """Trained without normalisation, for when there is no reference."""
+    networks: tuple[Weights, ...] = ()
+    """They follow the embedding through time, and estimate the axes."""
+    classifier: Classifier | None = None
     speech: Samples | None = None
     """Weights on the embedding, then a bias. Their sum is negative for what is not speech."""
+    fingerprints: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
+    """Hashes of the clips that it was trained on."""
 
-    def estimator(self, normalized: bool) -> Estimator:
-        return self.normalized if normalized else self.plain
+    def estimate(
+        self,
+        normalized: bool,
+        features: Samples,
+        moments: Sequence[Samples],
+        qualities: Samples,
+        baselines: Sequence[Baseline | None],
+    ) -> Estimates:
+        """A row of `features` is an utterance's prosodic values, then its mean embedding."""
+        estimator = self.normalized if normalized else self.plain
+        if self.classifier:
+            return self._classified(
+                self.classifier, estimator, features, moments, qualities, baselines
+            )
+        followed = outputs(self.networks, moments) if self.networks else None
+        points = estimator.estimate(features, followed)
+        confidences = confidence(estimator.expected_errors(features, points), qualities)
+        neutrals = [baseline.neutral if baseline else None for baseline in baselines]
+        for point, neutral in zip(points, neutrals, strict=True):
+            point[:] = np.clip(point - NEUTRAL_SHARE * np.array(neutral or 0, np.float32), -1, 1)
+        rounded = np.column_stack([points[:, [0, -1]], confidences]).astype(float).round(4)
+        labels = np.array([label(*row) for row in rounded])
+        personal = np.array([neutral is not None for neutral in neutrals])
+        return Estimates(points, labels, confidences, points[:, :0], personal)
+
+    def _classified(
+        self,
+        classifier: Classifier,
+        estimator: Estimator,
+        features: Samples,
+        moments: Sequence[Samples],
+        qualities: Samples,
+        baselines: Sequence[Baseline | None],
+    ) -> Estimates:
+        shifts = np.array([classifier.shift(baseline) for baseline in baselines])
+        features, personal = features + np.pad(shifts, ((0, 0), (PROSODY_SIZE, 0))), shifts.any(1)
+        found = outputs(classifier.networks, features[:, None, PROSODY_SIZE:])
+        followed, scores = np.hsplit(found, [2])
+        if self.networks:
+            in_time = outputs(self.networks, map(np.add, moments, shifts))
+            followed = in_time + _CLASSIFIER_SHARE * (followed - in_time)
+        points, novelty = estimator.estimate(features, followed), self.plain.space.novelty(features)
+        probabilities = classifier.probabilities(scores, points, personal, novelty, qualities)
+        labels, confidences = zip(*map(decide, probabilities), strict=True)
+        return Estimates(
+            np.array(list(map(within, labels, *points.T.tolist())), np.float32),
+            np.array(labels),
+            np.array(confidences, np.float32),
+            probabilities,
+            personal,
+        )

@@ -1,37 +1,38 @@
 """Model files: safetensors, with the description as JSON in the header. Nothing is pickled."""
 
-from collections.abc import Iterator
+import zlib
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import msgspec
-import numpy as np
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from kowairo.emotion import features
-from kowairo.emotion.estimator import GRID, Estimator, Space
+from kowairo.emotion.arrays import Arrays, from_arrays, speech_head, to_arrays
 from kowairo.emotion.model import Description, Model
-from kowairo.emotion.network import Weights, shapes
 from kowairo.errors import KowairoError
 from kowairo.files import atomic_write
 from kowairo.interfaces import Samples
 
-FORMAT = 2
-"""Format 1 is the same without networks."""
+FORMAT = 3
+"""Format 2 has no classifier, fingerprints or checksums, and format 1 has no networks either."""
 SHIPPED = ("default", "paper")
 LARGEST = 256 << 20
 
 _KEY = "kowairo.emotion"
-_Arrays = dict[str, NDArray[Any]]
+_FIRST_WITH_CHECKSUMS = 3
+_HOLE = bytes(1 << 18)  # no training gives this many zeros in a row
 
 
 class _Header(msgspec.Struct):
     format: int
     description: msgspec.Raw
+    checksums: dict[str, int] = {}
+    """The CRC-32 of each array, so that a reader checks only those that it reads."""
 
 
 def locate(name: str) -> Path:
@@ -43,38 +44,23 @@ def locate(name: str) -> Path:
 
 def save_model(model: Model, path: Path) -> None:
     """Write `model`, whole or not at all."""
-    arrays: dict[str, Any] = {"speech": model.speech}
-    for name, estimator in (("normalized", model.normalized), ("plain", model.plain)):
-        parts = {**vars(estimator.space), **vars(estimator)}
-        arrays |= {f"{name}.{part}": parts[part] for part in _PARTS}
-    for part in _NETWORK_PARTS if model.plain.networks else ():
-        arrays[f"networks.{part}"] = [network[part] for network in model.plain.networks]
-    tensors = {
-        name: np.array(value, _TYPES.get(name.partition(".")[2], np.float32), order="C", ndmin=1)
-        for name, value in arrays.items()
-        if value is not None
-    }
-    header = _Header(FORMAT, msgspec.Raw(msgspec.json.encode(model.description)))
+    arrays = to_arrays(model)
+    checksums = {name: zlib.crc32(array.data) for name, array in arrays.items()}
+    header = _Header(FORMAT, msgspec.Raw(msgspec.json.encode(model.description)), checksums)
     with atomic_write(path) as file:
-        file.write(save(tensors, {_KEY: msgspec.json.encode(header).decode()}))
+        file.write(save(arrays, {_KEY: msgspec.json.encode(header).decode()}))
 
 
 def load_model(name: str) -> Model:
     """The shipped model called `name`, or the one in that file."""
-    with _opened(name) as (description, file):
-        names = file.keys()
-        return _model(description, {name: file.get_tensor(name) for name in names})
+    with _opened(name, lambda _: True) as (description, arrays):
+        return from_arrays(description, arrays)
 
 
 def load_front_end(name: str) -> tuple[features.Features, Samples | None, int]:
     """A model's features, its speech head and the width of its embedding, without the rest."""
-    with _opened(name) as (description, file):
-        names = file.keys()
-        width = len(file.get_tensor("plain.center")) - features.PROSODY_SIZE
-        head = file.get_tensor("speech") if "speech" in names else None
-        if head is not None and head.shape != (width + 1,):
-            raise ValueError("its arrays do not fit its features")
-        return description.features, head, width
+    with _opened(name, ("speech", "plain.center").__contains__) as (description, arrays):
+        return description.features, *speech_head(description, arrays)
 
 
 @contextmanager
@@ -89,7 +75,8 @@ def feeding(name: str) -> Iterator[None]:
 
 
 @contextmanager
-def _opened(name: str) -> Iterator[tuple[Description, Any]]:
+def _opened(name: str, wanted: Callable[[str], bool]) -> Iterator[tuple[Description, Arrays]]:
+    """A file's description and some arrays. Faults within the block are blamed on the file."""
     path = locate(name)
     if not path.is_file():
         raise KowairoError(
@@ -100,79 +87,32 @@ def _opened(name: str) -> Iterator[tuple[Description, Any]]:
     try:
         with safe_open(path, "numpy") as file:
             header = msgspec.json.decode((file.metadata() or {})[_KEY], type=_Header)
-            _check_version(path, header.format, FORMAT)
+            _check_version(path, header.format, 1, FORMAT)
             description = msgspec.json.decode(header.description, type=Description)
-            _check_version(path, description.features.version, features.VERSION)
-            yield description, file
+            _check_version(path, description.features.version, features.VERSION, features.VERSION)
+            arrays = {key: file.get_tensor(key) for key in filter(wanted, file.keys())}
+        for key, array in arrays.items():
+            _check_whole(key, array, header)
+        yield description, arrays
     except OSError as error:
         raise KowairoError(f"cannot read {path}: {error}; check its permissions") from error
     except (SafetensorError, msgspec.MsgspecError, KeyError, TypeError, ValueError) as error:
+        remedy = "install Kowairo again" if name in SHIPPED else "restore it, or run kowairo train"
         raise KowairoError(
-            f"{path} is damaged or not an emotion model ({str(error)[:100]!r}); "
-            "make one with kowairo train"
+            f"{path} is damaged or not an emotion model ({str(error)[:100]!r}); {remedy}"
         ) from error
 
 
-_PARTS = (
-    *("center", "scale", "basis", "support", "step", "gamma"),
-    *("coefficients", "intercepts", "error_weights", "network_gains"),
-)
-_NETWORK_PARTS = tuple(shapes(0, 0, 0))
-_TYPES = {"support": np.int8, **dict.fromkeys(("basis", "input", "context"), np.float16)}
-"""Of the arrays that are not single precision."""
-
-
-def _check_version(path: Path, found: int, latest: int) -> None:
-    if not 1 <= found <= latest:
+def _check_version(path: Path, found: int, oldest: int, latest: int) -> None:
+    if found > latest:
         raise KowairoError(f"{path} was made by a later release of Kowairo; upgrade to use it")
+    if found < oldest:
+        raise KowairoError(f"{path} is of a version that this release cannot feed; train it again")
 
 
-def _model(description: Description, arrays: _Arrays) -> Model:
-    if not all((np.abs(array, dtype=np.float64) < 1e16).all() for array in arrays.values()):
-        raise ValueError("it holds numbers that are out of range")
-    embedded = len(arrays["plain.center"]) - features.PROSODY_SIZE
-    speech = arrays.get("speech")
-    if (
-        len(arrays["normalized.center"]) != len(arrays["plain.center"])
-        or not (embedded > 0 if description.features.embedder else embedded == 0)
-        or (speech is not None and speech.shape != (embedded + 1,))
-    ):
-        raise ValueError("its arrays do not fit its features")
-    networks = _networks(arrays, description.fitting.networks, embedded)
-    normalized, plain = (_estimator(arrays, name, networks) for name in ("normalized", "plain"))
-    return Model(description, normalized, plain, speech)
-
-
-def _part(arrays: _Arrays, name: str, key: str, *shape: int) -> NDArray[Any]:
-    array = arrays[f"{name}.{key}"]
-    if array.shape != shape or array.dtype != _TYPES.get(key, np.float32):
-        raise ValueError(f"{name}.{key} has the wrong shape or type")
-    if key in ("scale", "step", "gamma") and (array <= 0).any():
-        raise ValueError(f"{name}.{key} is not positive")
-    return array.astype(np.float32) if array.dtype == np.float16 else array
-
-
-def _networks(arrays: _Arrays, count: int, width: int) -> tuple[Weights, ...]:
-    if not count:
-        return ()
-    expected = shapes(width, arrays["networks.input_bias"].size // count, 2)
-    stacks = {key: _part(arrays, "networks", key, count, *shape) for key, shape in expected.items()}
-    return tuple({key: stack[index] for key, stack in stacks.items()} for index in range(count))
-
-
-def _estimator(arrays: _Arrays, name: str, networks: tuple[Weights, ...]) -> Estimator:
-    vectors, dimensions = arrays[f"{name}.support"].shape
-    width, part = len(arrays[f"{name}.center"]), partial(_part, arrays, name)
-    projected = f"{name}.basis" in arrays or width != dimensions
-    basis = part("basis", width, dimensions) if projected else None
-    return Estimator(
-        Space(part("center", width), part("scale", width), basis),
-        part("support", vectors, dimensions),
-        part("step", 1).item(),
-        part("gamma", 1).item(),
-        part("coefficients", vectors, 2),
-        part("intercepts", 2),
-        part("error_weights", 1 + len(GRID) + width),
-        networks,
-        part("network_gains", 2) if networks else None,
-    )
+def _check_whole(key: str, array: NDArray[Any], header: _Header) -> None:
+    if header.format < _FIRST_WITH_CHECKSUMS:
+        if _HOLE in array.tobytes():
+            raise ValueError(f"a part of {key} is blank")
+    elif zlib.crc32(array.data) != header.checksums[key]:
+        raise ValueError(f"{key} does not match its checksum")

@@ -2,7 +2,8 @@
 
 import hashlib
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from fnmatch import fnmatch
 from functools import cache, lru_cache
 from importlib.metadata import version
 from importlib.util import find_spec
@@ -15,26 +16,20 @@ import numpy as np
 
 from kowairo import paths
 from kowairo.files import atomic_write
-from kowairo.interfaces import plugins
+from kowairo.interfaces import Kind, plugins
 
 log = logging.getLogger(__name__)
 _Value = TypeVar("_Value")
 
-_LIBRARIES = (
-    "kowairo",
-    "onnxruntime",
-    "espeakng-loader",
-    "pyopenjtalk-plus",
-    "vosk",
+_LIBRARIES = ("kowairo", "av", "onnxruntime", "espeakng-loader", "pyopenjtalk-plus", "soxr", "vosk")
+_PLUGIN_KINDS: tuple[Kind, ...] = (
+    *("detectors", "recognizers", "readers", "synthesizers", "embedders"),
 )
-_FEATURE_CODE = (
-    *("audio/*.py", "prosody/*.py", "emotion/features.py", "emotion/confidence.py"),
-    *(
-        "emotion/references.py",
-        "training/emotion/measurement.py",
-        "training/corpora/degradation.py",
-    ),
+_NO_INFLUENCE = (
+    *("cli/*", "client/*", "display/*", "service/*", "emotion/*.safetensors"),
+    *("training/evaluation/*", "training/emotion/*", "training/commands/*", "training/speakers/*"),
 )
+"""The parts of Kowairo that cannot change a measurement. A file that moves out of them counts."""
 
 
 def folder() -> Path:
@@ -67,14 +62,28 @@ def _versions() -> list[str]:
 
 
 @cache
-def feature_code() -> list[object]:
-    """The source behind the features, which can change in a checkout without a new release."""
-    package = Path(paths.__file__).parent
-    files = [file for pattern in _FEATURE_CODE for file in package.glob(pattern)]
-    for point in (*plugins("embedders").values(), *plugins("synthesizers").values()):
-        if (spec := find_spec(point.module)) and spec.origin:
-            files.append(Path(spec.origin))
-    return [content(file) for file in sorted(files)]
+def source_code() -> list[object]:
+    """The code and data behind a measurement, which can change without a new release."""
+    found = _package_content(Path(paths.__file__).parent, _NO_INFLUENCE)
+    modules = {point.module for kind in _PLUGIN_KINDS for point in plugins(kind).values()}
+    for name in sorted({module.partition(".")[0] for module in modules}):
+        if spec := find_spec(name):
+            for location in spec.submodule_search_locations or ():
+                found += _package_content(Path(location))
+            found.append(content(spec.origin))
+    return found
+
+
+def _package_content(package: Path, ignored: Sequence[str] = ()) -> list[object]:
+    return [
+        content(file)
+        for file in sorted(package.rglob("*"))
+        if file.is_file()
+        and not any(
+            fnmatch(file.relative_to(package).as_posix(), pattern)
+            for pattern in ("*__pycache__/*", *ignored)
+        )
+    ]
 
 
 def key(*inputs: object) -> str:

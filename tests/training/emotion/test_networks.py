@@ -1,50 +1,69 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from kowairo.emotion.classifier import Labelling
 from kowairo.emotion.features import Features
+from kowairo.emotion.labels import label
 from kowairo.emotion.model import Description, Fitting
-from kowairo.emotion.network import outputs, shapes
+from kowairo.emotion.network import forward, outputs, shapes
 from kowairo.emotion.storage import load_model, save_model
+from kowairo.training.corpora.categories import PLACES
 from kowairo.training.corpora.corpus import Example
 from kowairo.training.corpora.manifest import Clip
 from kowairo.training.emotion.dataset import Dataset
 from kowairo.training.emotion.fitting import fit_model
-from kowairo.training.emotion.measurement import Measurement
-from kowairo.training.emotion.networks import gradients
+from kowairo.training.evaluation.baselines import with_baselines
 from kowairo.training.evaluation.predictions import predict
+from kowairo.training.measurement import Measurement
 
-LENGTHS = st.lists(st.integers(1, 6), min_size=2, max_size=5)
 
-
-def drawn(seed, lengths, results):
+@settings(max_examples=20)
+@given(st.integers(0, 1000), st.lists(st.integers(1, 6), min_size=2, max_size=5))
+def test_padding_in_training_changes_no_output(seed, lengths):
     random = np.random.default_rng(seed)
-    network = {name: random.normal(0, 0.5, shape) for name, shape in shapes(7, 5, results).items()}
-    return random, network, [random.normal(size=(length, 7)) for length in lengths]
+    network = {name: random.normal(0, 0.5, shape) for name, shape in shapes(7, 5, 2).items()}
+    padded = random.normal(size=(len(lengths), 6, 7))
+    present = np.arange(6)[:, None] < np.array(lengths)[:, None, None]
+    alone = outputs([network], [row[:length] for row, length in zip(padded, lengths, strict=True)])
+    assert forward(network, padded, present) == pytest.approx(alone, abs=1e-4)
 
 
-@settings(max_examples=20)
-@given(st.integers(0, 1000), LENGTHS)
-def test_the_gradients_are_the_slopes_of_the_loss(seed, lengths):
-    random, network, utterances = drawn(seed, lengths, 5)
-    emotions = random.integers(0, 4, (len(lengths), 1)) == np.arange(3)  # some have none
-    targets = random.normal(size=(len(lengths), 2))
-    batch = np.concatenate(utterances), np.array(lengths), targets, emotions
-    for name, slopes in gradients(network, *batch)[1].items():
-        step = random.normal(0, 1e-7, slopes.shape)
-        up, down = (
-            gradients(network | {name: network[name] + s}, *batch)[0] for s in (step, -step)
-        )
-        assert (up - down) / 2 == pytest.approx((slopes * step).sum(), rel=1e-3, abs=1e-13), name
+def made_up(random, speakers, spread):
+    """Anger and joy move a speaker's calm voice, which lies up to `spread` from the average."""
+    examples, measurements = [], []
+    for speaker in range(speakers):
+        voice = random.normal(0, spread, 2)
+        for emotion in ("neutral", "neutral", "angry", "happy") * 3:
+            moments = np.tile(voice + PLACES[emotion], (4, 8)) + random.normal(0, 0.2, (4, 16))
+            clip = Clip(Path(), f"speaker {speaker}", emotion=emotion)
+            examples.append(Example(clip, "made up", PLACES[emotion]))
+            observed = np.zeros((3, 384), "f4"), moments.mean(0, dtype="f4"), moments.astype("f2")
+            measurements.append(Measurement(*observed, 1.0, 1.0, "", False, True))
+    return Dataset(examples, measurements)
 
 
-@settings(max_examples=20)
-@given(st.integers(0, 1000), LENGTHS)
-def test_an_estimate_owes_nothing_to_its_neighbours_in_a_batch(seed, lengths):
-    _, network, utterances = drawn(seed, lengths, 2)
-    alone = np.concatenate([outputs([network], [utterance]) for utterance in utterances])
-    assert outputs([network], utterances) == pytest.approx(alone, abs=1e-5)
+def test_one_model_labels_with_and_without_a_baseline(tmp_path):
+    random = np.random.default_rng(0)
+    fitting = Fitting(labelling=Labelling(networks=1))
+    design = Description(features=Features(embedder="any", combination={}), fitting=fitting)
+    save_model(fit_model(made_up(random, 80, 0.5), design), tmp_path / "model")
+    model, strangers = load_model(str(tmp_path / "model")), made_up(random, 40, 0.5)
+    right = []
+    for data, personal in ((strangers, False), (with_baselines(strangers, 3), True)):
+        found = predict(model, data)
+        assert (found.personal == personal).all()
+        assert found.probabilities.sum(1) == pytest.approx(1, abs=1e-5)
+        for word, point in zip(found.labels, found.points.tolist(), strict=True):
+            assert word in ("uncertain", "neutral", label(*point))
+        right.append((found.labels == data.column("emotion")).mean())
+    assert 0.5 < right[0] < right[1] - 0.15
+
+    usual, odd = (predict(model, made_up(random, 40, spread)).confidences for spread in (0.5, 8))
+    assert np.median(odd) < 0.7 * np.median(usual)
 
 
 def test_the_networks_learn_an_order_that_the_mean_has_lost(tmp_path):
@@ -54,7 +73,9 @@ def test_the_networks_learn_an_order_that_the_mean_has_lost(tmp_path):
         moments, (valence, arousal) = random.normal(0, 0.2, (6, 8)), random.choice([-0.5, 0.5], 2)
         moments[2:4, :2] += np.eye(2)[:: int(2 * valence)] * 2
         moments[:, 2] += arousal
-        moments = np.tile(moments, 4)  # training drops dimensions, since an embedding has many
+        moments = np.tile(
+            moments, 8
+        )  # training adds noise, against which an embedding is redundant
         examples.append(
             Example(Clip(tmp_path, f"speaker {number % 8}"), "made up", (valence, arousal))
         )
@@ -66,7 +87,7 @@ def test_the_networks_learn_an_order_that_the_mean_has_lost(tmp_path):
         fitting = Fitting(networks=networks, network_share=share)
         design = Description(features=Features(embedder="any", combination={}), fitting=fitting)
         save_model(fit_model(data.subset(known), design), tmp_path / "model")
-        found = predict(load_model(str(tmp_path / "model")), data.subset(~known)).estimates
+        found = predict(load_model(str(tmp_path / "model")), data.subset(~known)).points
         errors.append(np.abs(found - data.targets[~known]).mean(0))
     svrs, both, each = errors
     assert svrs[0] > 0.4

@@ -46,9 +46,9 @@ def with_targets_reversed(data, speaker):
 def test_cross_validation_learns_and_does_not_look_at_the_test_fold(paced):
     parts, ann = splits(fold_names(paced.examples, "speaker")), paced.speakers == "ann"
     design = Description(fitting=Fitting(dimensions=16))
-    estimates = cross_validate(paced, design, parts).estimates
+    estimates = cross_validate(paced, design, parts).points
     assert (metrics.ccc(estimates, paced.targets) > 0.6).all()
-    changed = cross_validate(with_targets_reversed(paced, "ann"), design, parts).estimates
+    changed = cross_validate(with_targets_reversed(paced, "ann"), design, parts).points
     assert changed[ann] == pytest.approx(estimates[ann])
     assert changed[~ann] != pytest.approx(estimates[~ann], abs=0.05)
 
@@ -60,7 +60,7 @@ def test_the_search_matches_cross_validation_and_nests_its_choice(paced):
     best = dict(
         zip(COMBINATIONS[0], ["subtraction", "none", "division", "none", "none"], strict=True)
     )
-    expected = cross_validate(paced, Description(), splits(folds)).estimates
+    expected = cross_validate(paced, Description(), splits(folds)).points
     assert np.abs(outcome.estimates[COMBINATIONS.index(best)] - expected).mean() < 0.05
     changed = search(with_targets_reversed(paced, "ann"), Fitting(), folds)
     assert (changed.nested[ann] == outcome.nested[ann]).all()

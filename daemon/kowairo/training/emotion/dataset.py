@@ -3,19 +3,20 @@
 import logging
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from kowairo.emotion.embedding import is_speech
 from kowairo.errors import KowairoError
 from kowairo.interfaces import Samples
 from kowairo.prosody import functionals
 from kowairo.prosody.groups import GROUPS, METHODS, NAMES, Combination
 from kowairo.text import printable
 from kowairo.training.corpora.corpus import UNIT, Corpus, Example, Scale, speaker_names
-from kowairo.training.emotion.measurement import Measurement, Measurer
+from kowairo.training.measurement import Measurement, Measurer
 from kowairo.training.parallel import spread
 
 log = logging.getLogger(__name__)
@@ -55,6 +56,23 @@ class Dataset:
         """A field of Measurement, for every row."""
         return np.array([getattr(measurement, name) for measurement in self.measurements])
 
+    def heard_by(self, head: Samples | None) -> "Dataset":
+        """With the rows that a model's speech head rejects marked as not heard."""
+        measurements = [
+            replace(one, heard=one.heard and is_speech(one.embedding, head))
+            for one in self.measurements
+        ]
+        return replace(self, measurements=measurements)
+
+    @property
+    def rated(self) -> bool:
+        """Whether the rows have targets. Either all have, or none."""
+        return self.examples[0].target is not None
+
+    @property
+    def corpora(self) -> NDArray[np.str_]:
+        return np.array([example.corpus for example in self.examples], str)
+
     @property
     def speakers(self) -> NDArray[np.str_]:
         return speaker_names(self.examples)
@@ -68,7 +86,7 @@ class Dataset:
         return np.array([example.weight for example in self.examples], np.float32)
 
     def inputs(self, combination: Combination) -> Samples:
-        """What `pipeline.extraction.joined` gives for each row, with this normalisation."""
+        """Each row's 384 prosodic values under this normalisation, then its embedding."""
         values = combined(self.measured("prosody"), combination)
         return np.hstack([values, self.measured("embedding")])
 
@@ -92,7 +110,7 @@ def combined(prosody: Samples, combination: Combination) -> Samples:
 
 
 def measure(corpus: Corpus, job: Measurer) -> Dataset:
-    """Measure every take, or find it in the cache. Unreadable ones are named and left out."""
+    """Measure every example, or find it in the cache. Unreadable ones are named and left out."""
     results = spread(job, corpus.examples, _BATCH, "features")
     faults = list(dict.fromkeys(printable(item) for item in results if isinstance(item, str)))
     rows = [

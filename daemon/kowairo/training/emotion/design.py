@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 from msgspec import structs
 
+from kowairo.emotion.classifier import Prior
 from kowairo.emotion.features import ANY_LANGUAGE, Features, Voice
 from kowairo.emotion.model import Description
 from kowairo.errors import KowairoError
@@ -38,9 +39,13 @@ class DesignOptions:
         if self.combination is not None:
             features = structs.replace(features, combination=_combination(self.combination))
         svr = _given(c=self.svr_c, epsilon=self.svr_epsilon, gamma=self.svr_gamma)
-        # What was set for each axis belongs to the data that the model was trained on.
+        # What was set for each axis or label belongs to the data that the model was trained on.
         share = float(np.min(description.fitting.network_share))
         fitting = structs.replace(description.fitting, calibration=None, network_share=share, **svr)
+        if labelling := fitting.labelling:
+            stranger, personal = Prior(labelling.stranger.gain), Prior(labelling.personal.gain)
+            unbiased = structs.replace(labelling, stranger=stranger, personal=personal)
+            fitting = structs.replace(fitting, labelling=unbiased)
         result = Description(features=features, fitting=fitting)
         try:
             return msgspec.convert(msgspec.to_builtins(result), Description)

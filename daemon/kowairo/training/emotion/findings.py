@@ -12,7 +12,7 @@ from kowairo.training.emotion.dataset import Dataset
 from kowairo.training.emotion.search import COMBINATIONS, Outcome
 from kowairo.training.evaluation import metrics
 from kowairo.training.evaluation.metrics import Values, improvement
-from kowairo.training.evaluation.predictions import on_scale
+from kowairo.training.evaluation.summary import on_scale
 
 
 def _index(combination: Mapping[str, str]) -> int:

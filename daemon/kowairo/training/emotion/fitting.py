@@ -10,14 +10,16 @@ from msgspec import structs
 from sklearn.linear_model import Ridge
 from sklearn.svm import SVR
 
+from kowairo.emotion.classifier import Classifier
 from kowairo.emotion.estimator import Estimator, Space, error_terms, rbf
 from kowairo.emotion.features import PROSODY_SIZE
 from kowairo.emotion.model import Description, Fitting, Model
 from kowairo.errors import KowairoError
 from kowairo.interfaces import Samples
+from kowairo.prosody.groups import Combination
 from kowairo.training.corpora.categories import PLACES
 from kowairo.training.emotion.dataset import Dataset
-from kowairo.training.emotion.networks import fit_networks
+from kowairo.training.emotion.networks import Ensemble, NetworkFitter
 from kowairo.training.emotion.solver import svr_estimates
 from kowairo.training.emotion.space import learned_basis, standard_space
 from kowairo.training.evaluation.folds import inner_folds
@@ -27,6 +29,7 @@ log = logging.getLogger(__name__)
 
 _FEWEST = 4
 _KERNEL_BYTES = 12  # an entry: ours in single precision, and libsvm's copy in double
+_USUAL_PERCENTILE = 99
 _INNER_FOLDS = 3
 _AMPLE = 2000  # utterances; on fewer, the networks count for less
 _CATEGORY_WEIGHT = 0.5  # of a category's indicator, beside targets from -1 to 1
@@ -43,7 +46,14 @@ def check_size(count: int, kernels: int = 1) -> None:
 
 
 def feasible(description: Description, data: Dataset) -> Description:
-    """`description`, or the same with no reference voice if most of `data` has no reference."""
+    """`description`, without the parts that `data` cannot teach.
+
+    The reference voice needs text, and the classifier needs categories. Without a classifier,
+    the label is the region in which the estimate lies.
+    """
+    if np.isin(data.column("emotion"), list(PLACES)).mean() < 0.5:
+        fitting = structs.replace(description.fitting, labelling=None)
+        description = structs.replace(description, fitting=fitting)
     if data.measured("normalized").mean() >= 0.5:
         return description
     log.warning("most utterances have no text that a voice can read, so nothing is normalised")
@@ -51,49 +61,62 @@ def feasible(description: Description, data: Dataset) -> Description:
     return structs.replace(description, features=features)
 
 
-def fit_model(data: Dataset, description: Description, speech: Samples | None = None) -> Model:
-    """Both estimators, fitted to all of `data`."""
-    counts = Counter(example.corpus for example in data.examples if example.change is None)
-    fitter = Fitter(data, description)
-    plain = fitter.estimator(normalized=False)
-    normalized = fitter.estimator(True) if description.features.combination else plain
-    return Model(structs.replace(description, data=dict(counts)), normalized, plain, speech)
+def fit_model(
+    data: Dataset, description: Description, speech: Samples | None = None, plain: bool = True
+) -> Model:
+    """A model fitted to all of `data`.
 
-
-class Fitter:
-    """Fits the networks once, and the estimators that share them on demand."""
-
-    def __init__(self, data: Dataset, description: Description) -> None:
-        _check_enough(len(data))
-        self._data, self._description = data, description
-        self._ensemble = fit_networks(data, description.fitting.networks)
-
-    def estimator(self, normalized: bool) -> Estimator:
-        """On the rows with a reference, or on all rows without normalisation."""
-        fitting = self._description.fitting
-        combination = self._description.features.combination if normalized else {}
-        rows = np.array([example.for_svrs for example in self._data.examples])
-        if combination:
-            rows &= self._data.measured("normalized")
-        _check_enough(rows.sum())
-        data, followed = self._data.subset(rows), self._ensemble.held_out[rows]
-        inputs, weights = data.inputs(combination), data.weights
-        svrs, held_out = _svrs(data, inputs, fitting)
-
-        gain, offset = np.array(fitting.calibration or [(1, 0)] * held_out.shape[1], "f4").T
-        trust = min(1, len(data) / _AMPLE) if fitting.networks else 0
-        share = np.array(fitting.network_share, "f4") * np.float32(trust)
-        held_out = (held_out + share * (followed - held_out)) * gain + offset
-        terms = error_terms(held_out, svrs.space.standard(inputs))[:, 1:]
-        errors = Ridge().fit(terms, distances(held_out, data.targets), weights)
-        return replace(
-            svrs,
-            coefficients=svrs.coefficients * (1 - share) * gain,
-            intercepts=svrs.intercepts * (1 - share) * gain + offset,
-            error_weights=np.append(errors.intercept_, errors.coef_).astype(np.float32),
-            networks=self._ensemble.networks,
-            network_gains=share * gain if fitting.networks else None,
+    Without `plain`, it can estimate only utterances that have a reference, and is fitted sooner.
+    """
+    _check_enough(len(data))
+    fitting, combination = description.fitting, description.features.combination
+    fitter = NetworkFitter(data)
+    ensemble = fitter.following(fitting.networks)
+    with_reference = _estimator(data, fitting, combination, ensemble)
+    without = _estimator(data, fitting, {}, ensemble) if plain and combination else with_reference
+    classifier = None
+    if labelling := fitting.labelling:
+        usual = np.percentile(without.space.novelty(data.inputs({})), _USUAL_PERCENTILE)
+        classifier = Classifier(
+            labelling, fitter.labelling(labelling.networks), fitter.calm, float(np.float32(usual))
         )
+    counts = Counter(example.corpus for example in data.examples if example.change is None)
+    return Model(
+        structs.replace(description, data=dict(counts)),
+        with_reference,
+        without,
+        ensemble.networks,
+        classifier,
+        speech,
+        np.unique(data.measured("fingerprint")),
+    )
+
+
+def _estimator(
+    data: Dataset, fitting: Fitting, combination: Combination, ensemble: Ensemble
+) -> Estimator:
+    """Fitted to the rows that have a reference or, with no `combination`, to all rows."""
+    rows = np.array([example.for_svrs for example in data.examples])
+    if combination:
+        rows &= data.measured("normalized")
+    _check_enough(rows.sum())
+    data, followed = data.subset(rows), ensemble.held_out[rows]
+    inputs = data.inputs(combination)
+    svrs, held_out = _svrs(data, inputs, fitting)
+
+    gain, offset = np.array(fitting.calibration or [(1, 0)] * held_out.shape[1], "f4").T
+    trust = min(1, len(data) / _AMPLE) if fitting.networks else 0
+    share = np.array(fitting.network_share, "f4") * np.float32(trust)
+    held_out = (held_out + share * (followed - held_out)) * gain + offset
+    terms = error_terms(held_out, svrs.space.standard(inputs))[:, 1:]
+    errors = Ridge().fit(terms, distances(held_out, data.targets), data.weights)
+    return replace(
+        svrs,
+        coefficients=svrs.coefficients * (1 - share) * gain,
+        intercepts=svrs.intercepts * (1 - share) * gain + offset,
+        error_weights=np.append(errors.intercept_, errors.coef_).astype(np.float32),
+        network_gains=share * gain if fitting.networks else None,
+    )
 
 
 def _check_enough(count: int) -> None:

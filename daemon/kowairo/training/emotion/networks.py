@@ -1,150 +1,141 @@
-"""Fitting the networks of `emotion.network` by gradient descent, in NumPy."""
+"""Fitting the networks that follow an utterance in time, and those that label its mean."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.special import softmax
+import scipy.linalg
 
-from kowairo.emotion.network import Weights, forward, outputs, shapes
+from kowairo.emotion.labels import WORDS, label
+from kowairo.emotion.network import Weights, outputs
 from kowairo.interfaces import Samples
 from kowairo.training.corpora.categories import PLACES
+from kowairo.training.emotion.batches import (
+    Rows,
+    balanced_weights,
+    borrowers,
+    draw_rows,
+    draw_shifts,
+)
 from kowairo.training.emotion.dataset import Dataset
+from kowairo.training.emotion.descent import BATCH, Lessons, descend
 from kowairo.training.evaluation.folds import inner_folds
 
-_HIDDEN = 128
-_BATCH = 32
-_EPOCHS = 10
+_COMPONENTS = 384  # principal components of the embedding that the networks learn from
+_PCA_ROWS = 6000
+_CHUNK = 256  # utterances that are projected at a time
+_INPUT_GAIN = 0.3
 _FEWEST_STEPS = 150
-_RATE, _DECAY = 2e-3, 0.2
-_DROPPED = 0.4  # of the embedding's dimensions, for a whole utterance at a time
-_SHORTEST = 0.5  # of an utterance, as it is cropped
-_STEP = 0.05  # deviations: the standardised moments are held as bytes
-_UNIT = 0.3  # of the targets, so that outputs are of the order of one
-_CATEGORY_WEIGHT = 0.7
+_WINDOW = 14  # the most moments of an utterance in one step
+_CROP = (0.5, 1.2)  # the share of an utterance that is kept; above 1, all of it
+_FOLLOWING_EPOCHS, _LABELLING_EPOCHS = 3, 4
+_FOLLOWING_NOISE, _LABELLING_NOISE = 1.0, 2.0  # deviations of the embedding, added to an utterance
+_FOLLOWING_LABELS = 0.25  # what the label counts for in a network that gives only the axes
+_SMOOTHING = 0.02
 
 
 @dataclass(frozen=True)
 class Ensemble:
     networks: tuple[Weights, ...]
     held_out: Samples
-    """Each row's estimate by the network that did not hear its speaker."""
+    """For each of the SVRs' rows, the estimate by the network that did not hear its speaker."""
 
 
-def fit_networks(data: Dataset, count: int) -> Ensemble:
-    """`count` networks, each without another group of speakers."""
-    if not count:
-        return Ensemble((), np.zeros_like(data.targets))
-    moments = [measurement.moments for measurement in data.measurements]
-    sample = np.concatenate(moments[:: 1 + len(moments) // 2000], dtype=np.float32)
-    center, scale = sample.mean(0), np.maximum(sample.std(0), np.float32(1e-2))
-    coded = [
-        np.clip((x - center) / (scale * _STEP), -127, 127).round().astype("i1") for x in moments
-    ]
-    targets, axes = data.targets, data.targets.shape[1]
-    emotions = data.column("emotion")[:, None] == np.array(list(PLACES))
-    weights = data.weights.astype(np.float64)
-    folds = inner_folds(data.speakers, max(count, 2))
-    networks, held_out = [], np.zeros_like(targets)
-    for fold in range(count):
-        found = _descend(coded, targets / _UNIT, emotions, weights * (folds != fold), fold)
-        found["input"] /= scale[:, None]
-        for name in ("input", "context"):  # as they are stored
-            found[name] = found[name].astype(np.float16).astype(np.float32)
-        found["input_bias"] -= center @ found["input"]
-        for name in ("output", "output_bias"):
-            found[name] = found[name][..., :axes] * np.float32(_UNIT)
-        networks.append(found)
-        if len(rows := np.flatnonzero(folds == fold)):
-            held_out[rows] = outputs([found], [moments[row] for row in rows])
-    return Ensemble(tuple(networks), held_out)
+class NetworkFitter:
+    """Fits networks to `data`. They learn on principal components, and take whole embeddings."""
 
+    def __init__(self, data: Dataset) -> None:
+        self._data, self._means = data, data.measured("embedding")
+        weights = balanced_weights(data) * [example.calm for example in data.examples]
+        self.calm = np.average(self._means, 0, weights if weights.any() else None).astype("f4")
+        """The mean embedding of calm speech, or of all speech if none is calm."""
 
-def _descend(
-    coded: list[NDArray[np.int8]],
-    targets: Samples,
-    emotions: NDArray[np.bool_],
-    weights: NDArray[np.float64],
-    seed: int,
-) -> dict[str, Samples]:
-    """AdamW, at a rate that rises and then falls to nothing."""
-    random, width = np.random.default_rng(seed), coded[0].shape[1]
-    network = {
-        name: (random.normal(0, (3 * shape[0]) ** -0.5, shape) * (len(shape) - 1)).astype("f4")
-        for name, shape in shapes(width, _HIDDEN, targets.shape[1] + emotions.shape[1]).items()
-    }
-    means, squares = ({name: np.zeros_like(x) for name, x in network.items()} for _ in range(2))
-    steps = max(_FEWEST_STEPS, round(_EPOCHS * weights.sum() / _BATCH))
-    batches = random.choice(len(coded), (steps, _BATCH), p=weights / weights.sum())
-    for step, rows in enumerate(batches, 1):
-        pieces = [_distorted(coded[row], random) for row in rows]
-        lengths = np.array(list(map(len, pieces)))
-        _, slopes = gradients(
-            network, np.concatenate(pieces), lengths, targets[rows], emotions[rows]
+    def following(self, count: int) -> Ensemble:
+        """`count` networks that estimate the axes, each without another group of speakers."""
+        data, targets = self._data, self._data.targets
+        if not count:
+            return Ensemble((), np.zeros_like(targets))
+        moments = [measurement.moments for measurement in data.measurements]
+        projected = np.concatenate(
+            [
+                (np.concatenate(moments[start : start + _CHUNK]) - self.calm) @ self._basis
+                for start in range(0, len(moments), _CHUNK)
+            ]
         )
-        rate = _RATE * min(10 * step / steps, float(np.cos(np.pi / 2 * step / steps)) ** 2)
-        for name, slope in slopes.items():
-            means[name] += 0.1 * (slope - means[name])
-            squares[name] += max(0.005, 1 / step) * (slope * slope - squares[name])
-            network[name] *= 1 - rate * _DECAY
-            network[name] -= rate * means[name] / (np.sqrt(squares[name]) + 1e-8)
-    return network
+        for_svrs = np.array([example.for_svrs for example in data.examples])
+        lengths, axes = np.array(list(map(len, moments))), targets.shape[1]
+        folds = inner_folds(data.speakers, max(count, 2))
+        # Fear and anger lie close on the plane but sound unlike, so naming them helps place them.
+        categories = data.column("emotion")[:, None] == np.array(list(PLACES))
+        networks, held_out = [], np.zeros_like(targets)
+        for fold in range(count):
+            random = np.random.default_rng(fold)
+            rows = draw_rows(data.weights * (folds != fold), self._draws(_FOLLOWING_EPOCHS), random)
+            noise = self._noise(len(rows), _FOLLOWING_NOISE, random)
+            labels = categories[rows] * np.float32(_FOLLOWING_LABELS)
+            lessons = Lessons(*_crops(lengths, rows, random), noise, targets[rows], labels)
+            network = self._unprojected(descend(projected, lessons, random))
+            networks.append(
+                network | {name: network[name][..., :axes] for name in ("output", "output_bias")}
+            )
+            if len(own := np.flatnonzero((folds == fold) & for_svrs)):
+                held_out[own] = outputs(networks[-1:], (moments[row] for row in own))
+        return Ensemble(tuple(networks), held_out)
+
+    def labelling(self, count: int) -> tuple[Weights, ...]:
+        """`count` networks on the mean embedding, which give the axes and a score for each word.
+
+        A network that saw the moments would know a corpus by its sentences, and call all other
+        speech neutral. On the mean, `batches.draw_shifts` can hide the corpus.
+        """
+        data, means = self._data, (self._means - self.calm) @ self._basis
+        words = [label(*PLACES.get(one.clip.emotion) or one.target or ()) for one in data.examples]
+        labels = (np.array(words)[:, None] == WORDS) * (1 - _SMOOTHING) + _SMOOTHING / len(WORDS)
+        weights, networks = balanced_weights(data), []
+        for seed in range(count):
+            random = np.random.default_rng(seed)
+            rows = draw_rows(weights * borrowers(data), self._draws(_LABELLING_EPOCHS), random)
+            shifts = draw_shifts(data, weights, means, rows, random)
+            shifts += self._noise(len(rows), _LABELLING_NOISE, random)
+            whole = rows[:, None], np.ones((len(rows), 1), np.float32)
+            lessons = Lessons(*whole, shifts, data.targets[rows], labels[rows].astype(np.float32))
+            networks.append(self._unprojected(descend(means, lessons, random)))
+        return tuple(networks)
+
+    @cached_property
+    def _basis(self) -> Samples:
+        """A matrix that standardises a centred embedding and keeps its main directions."""
+        step = 1 + len(self._data) // _PCA_ROWS
+        means = self._means[::step]
+        middles = np.array(
+            [m.moments[len(m.moments) // 2] for m in self._data.measurements[::step]]
+        )
+        both = np.vstack([means, means + (middles - means) / 3])  # moments vary in more ways
+        scale = np.maximum(both.std(0), np.float32(1e-2))
+        standard = (both - both.mean(0)) / scale
+        vectors = scipy.linalg.eigh(standard.T @ standard, driver="evd")[1][:, -_COMPONENTS:]
+        return vectors * _INPUT_GAIN / scale[:, None]
+
+    def _draws(self, epochs: int) -> int:
+        return BATCH * max(_FEWEST_STEPS, epochs * len(self._data) // BATCH)
+
+    def _noise(self, count: int, deviation: float, random: np.random.Generator) -> Samples:
+        noise = random.standard_normal((count, self._basis.shape[1]), np.float32)
+        return noise * np.float32(deviation * _INPUT_GAIN)
+
+    def _unprojected(self, network: dict[str, Samples]) -> dict[str, Samples]:
+        """The same network for the embedding as it comes, rounded as it will be stored."""
+        network["input"] = self._basis @ network["input"]
+        for name in ("input", "context"):
+            network[name] = network[name].astype(np.float16).astype(np.float32)
+        network["input_bias"] -= self.calm @ network["input"]
+        return network
 
 
-def _distorted(coded: NDArray[np.int8], random: np.random.Generator) -> Samples:
-    length = max(1, round(len(coded) * random.uniform(_SHORTEST, 1)))
-    start = random.integers(len(coded) - length + 1)
-    kept = random.random(coded.shape[1], np.float32) > _DROPPED
-    return coded[start : start + length] * (kept * np.float32(_STEP / (1 - _DROPPED)))
-
-
-def gradients(
-    network: Weights,
-    moments: Samples,
-    lengths: NDArray[np.int64],
-    targets: Samples,
-    emotions: NDArray[np.bool_],
-) -> tuple[float, dict[str, Samples]]:
-    """The loss of a batch, and its gradient by each of the network's arrays."""
-    seen = forward(network, moments, lengths)
-    loss, by_output = _loss(
-        seen.pooled @ network["output"] + network["output_bias"], targets, emotions
-    )
-    by_pooled = np.repeat(by_output @ network["output"].T, lengths, 0) * seen.shares
-    apart = seen.second - np.repeat(seen.pooled, lengths, 0)
-    by_gate = (by_pooled * apart).sum(1, keepdims=True) * (1 - seen.gates)
-    by_second = by_pooled + by_gate * network["gate"].T
-    by_context = by_second * (seen.second > seen.first)
-    before, here, after = np.hsplit(by_context @ network["context"].T, 3)
-    starts = np.cumsum(lengths) - lengths
-    before[starts], after[starts - 1] = 0, 0
-    by_input = (by_second + here + np.roll(before, -1, 0) + np.roll(after, 1, 0)) * (seen.first > 0)
-    found = {}
-    for name, inputs, slopes in (
-        ("input", moments, by_input),
-        ("context", seen.around, by_context),
-        ("gate", seen.second, by_gate),
-        ("output", seen.pooled, by_output),
-    ):
-        found[name], found[f"{name}_bias"] = inputs.T @ slopes, slopes.sum(0)
-    return loss, found
-
-
-def _loss(found: Samples, targets: Samples, emotions: NDArray[np.bool_]) -> tuple[float, Samples]:
-    """The distance, 1 - CCC of each axis, and the cross-entropy of the category if there is one.
-
-    Fear and anger lie close on the plane but sound unlike, so naming them helps to place them.
-    """
-    estimates, logits = np.hsplit(found, [targets.shape[1]])
-    errors = estimates - targets
-    distances = np.sqrt((errors**2).sum(1, keepdims=True) + 0.03)
-    spread = estimates.var(0) + targets.var(0) + errors.mean(0) ** 2 + 0.01
-    discord = (errors**2).mean(0) / spread
-    by_estimate = (
-        errors / distances + 2 * (errors - discord * (estimates - targets.mean(0))) / spread
-    )
-    chances = softmax(logits, axis=1)
-    by_logit = _CATEGORY_WEIGHT * (chances * emotions.any(1, keepdims=True) - emotions)
-    surprise = -_CATEGORY_WEIGHT * np.log(chances[emotions] + 1e-30).sum()
-    loss = (distances.sum() + surprise) / len(found) + discord.sum()
-    return float(loss), np.hstack([by_estimate, by_logit]) / len(found)
+def _crops(lengths: Rows, rows: Rows, random: np.random.Generator) -> tuple[Rows, Samples]:
+    """For a random stretch of each utterance: its moments' numbers, and which are not padding."""
+    kept = np.round(lengths[rows] * random.uniform(*_CROP, len(rows))).astype(int)
+    kept = np.clip(kept, 1, np.minimum(lengths[rows], _WINDOW))
+    first = (np.cumsum(lengths) - lengths)[rows] + random.integers(lengths[rows] - kept + 1)
+    present = np.arange(_WINDOW) < kept[:, None]
+    return first[:, None] + np.arange(_WINDOW) * present, present.astype(np.float32)

@@ -7,7 +7,7 @@ from kowairo.emotion.estimator import Space, rbf
 from kowairo.interfaces import Samples
 
 _ROWS = 5000
-_DRAWS = 4
+_DRAWS = 2
 _PROBES = 500
 _GAMMA = 0.7
 _RIDGE = 0.3

@@ -7,6 +7,7 @@ from kowairo.interfaces import Samples
 from kowairo.training.emotion.dataset import Dataset
 
 _HEARD = 5.0  # the weight of a sound that gets past the VAD, since no other is asked about
+_MARGIN = 1.5  # few sneezes are known, so unknown ones lie nearer to speech than these
 
 
 def fit_speech(speech: Dataset, other: Dataset) -> Samples:
@@ -19,5 +20,5 @@ def fit_speech(speech: Dataset, other: Dataset) -> Samples:
     spoken = np.arange(len(embeddings)) < len(speech)
     classifier.fit((embeddings - center) / scale, spoken, importance)
     weights = classifier.coef_[0] / scale
-    bias = classifier.intercept_[0] - weights @ center
+    bias = classifier.intercept_[0] - weights @ center - _MARGIN
     return np.append(weights, bias).astype(np.float32)

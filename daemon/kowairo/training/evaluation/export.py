@@ -6,19 +6,21 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from kowairo.emotion.labels import WORDS
+from kowairo.emotion.model import Estimates
 from kowairo.files import atomic_write
 from kowairo.prosody.functionals import FEATURE_NAMES
 from kowairo.prosody.groups import Combination
 from kowairo.text import cell
 from kowairo.training.corpora.corpus import PLANE
 from kowairo.training.emotion.dataset import Dataset
-from kowairo.training.evaluation.predictions import Predictions, on_scale
+from kowairo.training.evaluation.summary import on_scale
 
 
 def export(
     path: Path,
     data: Dataset,
-    predictions: Predictions,
+    estimates: Estimates,
     axes: Sequence[str],
     combination: Combination,
 ) -> None:
@@ -28,13 +30,15 @@ def export(
         spans = [example.clip.span or ("", "") for example in data.examples]
         columns["start"], columns["end"] = zip(*spans, strict=True)
     columns |= {name: data.measured(name) for name in ("text", "seconds", "normalized")}
-    if data.examples[0].target is not None:
+    if data.rated:
         columns |= zip(axes, on_scale(data.targets, data.scale).T, strict=True)
-    estimates = on_scale(predictions.estimates, data.scale).T
-    columns |= zip([f"estimated_{axis}" for axis in axes], estimates, strict=True)
-    columns["confidence"] = predictions.confidences
+    points = on_scale(estimates.points, data.scale).T
+    columns |= zip([f"estimated_{axis}" for axis in axes], points, strict=True)
+    columns["confidence"] = estimates.confidences
     if tuple(axes) == PLANE:
-        columns["label"] = predictions.labels()
+        columns["label"] = estimates.labels
+        names = [f"probability_{word}" for word in WORDS]
+        columns |= zip(names, estimates.probabilities.T, strict=False)
     inputs = data.inputs(combination)
     embedding = [f"embedding_{index}" for index in range(inputs.shape[1] - len(FEATURE_NAMES))]
     with atomic_write(path) as file:

@@ -38,12 +38,12 @@ def inner_folds(speakers: NDArray[np.str_], count: int) -> NDArray[np.int64]:
 
 
 def fold_names(examples: Sequence[Example], folds: str) -> NDArray[np.str_]:
-    """Each take's fold. `folds` is "speaker", a number of speaker groups, or a column."""
+    """Each example's fold. `folds` is "corpus", "speaker", a number of groups, or a column."""
     column = "speaker" if folds.isdecimal() else column_name(folds)
-    names, speakers = (
-        np.array([example.clip.value(column) for example in examples]),
-        speaker_names(examples),
-    )
+    names = np.array([example.clip.value(column) for example in examples])
+    if column == "corpus" and not any(names):
+        names = np.array([example.corpus for example in examples])
+    speakers = speaker_names(examples)
     if not all(names):
         raise KowairoError(
             f"{(names == '').sum()} utterances have no {column!r} to make folds by; fill in that "

@@ -47,8 +47,8 @@ def intervals(
     draws = np.random.default_rng(0).integers(len(rows), size=(_RESAMPLES, len(rows)))
     found = [figures(np.concatenate([rows[index] for index in draw])) for draw in draws]
     return {
-        name: np.percentile([each[name] for each in found], [2.5, 97.5]).tolist()
-        for name in found[0]
+        name: np.percentile([each[name] for each in found if name in each], [2.5, 97.5]).tolist()
+        for name in dict.fromkeys(name for each in found for name in each)
     }
 
 

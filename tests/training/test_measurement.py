@@ -1,5 +1,6 @@
 import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,17 +9,21 @@ from kowairo.audio.conversion import read_audio
 from kowairo.audio.levels import level_db
 from kowairo.audio.utterances import whole_utterance
 from kowairo.config import Settings
-from kowairo.emotion.analysis import EmotionAnalyzer
-from kowairo.emotion.embedding import EmbeddingExtractor
 from kowairo.emotion.features import Features
 from kowairo.emotion.storage import load_model
+from kowairo.errors import KowairoError
 from kowairo.interfaces import load_plugin
+from kowairo.pipeline.runner import Pipeline
+from kowairo.pipeline.stage import Results
+from kowairo.pipeline.stages import EMBEDDING, EMOTION_WORKER, PROSODY
 from kowairo.training import cache
 from kowairo.training.corpora.corpus import Corpus
-from kowairo.training.corpora.degradation import degraded, with_noise
+from kowairo.training.corpora.degradation import degraded
+from kowairo.training.corpora.rooms import with_noise
 from kowairo.training.emotion.dataset import measure
-from kowairo.training.emotion.measurement import Measurer
 from kowairo.training.evaluation.predictions import predict
+from kowairo.training.measurement import Measurer
+from kowairo_plugins.whisper import decoder as whisper_decoder
 
 
 def changed(example, **fields):
@@ -32,16 +37,42 @@ def test_evaluation_gives_what_the_daemon_gives(paced, name):
     found = predict(
         model, measure(Corpus(examples), Measurer(model.description.features, settings))
     )
-    stage, detector = EmotionAnalyzer(settings), load_plugin("detectors", "silero")()
-    for example, point, confidence in zip(
-        examples, found.estimates, found.confidences, strict=True
-    ):
-        samples = whole_utterance(read_audio(example.clip.path), detector, settings).samples
-        live = stage.estimate(
-            stage.observe(samples), EmbeddingExtractor(settings).embed(samples), example.clip.text
+    pipeline, detector = Pipeline(settings), load_plugin("detectors", "silero")()
+    for row, example in enumerate(examples):
+        utterance = whole_utterance(read_audio(example.clip.path), detector, settings)
+        results = pipeline.run(Results(utterance), [PROSODY])
+        live = pipeline.engines(EMOTION_WORKER).estimate(
+            results[PROSODY].observation, results[EMBEDDING], example.clip.text
         )
-        expected = (live.valence, live.arousal, live.confidence)
-        assert (*point, confidence) == pytest.approx(expected, abs=1e-3)
+        expected = (live.valence, live.arousal, live.confidence, *live.probabilities.values())
+        offline = (*found.points[row], found.confidences[row], *found.probabilities[row])
+        assert offline == pytest.approx(expected, abs=1e-3)
+        assert found.labels[row] == live.label
+
+
+def test_the_cache_follows_the_code_wherever_it_lies(tmp_path, monkeypatch):
+    package = tmp_path / "kowairo"
+    ignored = shutil.ignore_patterns("*.safetensors", "__pycache__")
+    shutil.copytree(Path(cache.paths.__file__).parent, package, ignore=ignored)
+    monkeypatch.setattr(cache.paths, "__file__", str(package / "paths.py"))
+
+    def counts(name):
+        before = cache.source_code.__wrapped__()
+        (package / name).parent.mkdir(exist_ok=True)
+        with (package / name).open("a") as file:
+            file.write("# changed")
+        return cache.source_code.__wrapped__() != before
+
+    assert all(map(counts, ["pipeline/recognition.py", "training/measurement.py", "new/moved.py"]))
+    assert not any(map(counts, ["cli/train.py", "training/emotion/fitting.py"]))
+    assert cache.content(whisper_decoder.__file__) in cache.source_code.__wrapped__()
+
+
+def test_a_corpus_of_lfs_pointers_is_told_to_pull(paced, tmp_path):
+    stub = tmp_path / "a.wav"
+    stub.write_text("version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 73\n")
+    with pytest.raises(KowairoError, match="git lfs pull"):
+        measure(Corpus([changed(paced.examples[0], path=stub)]), Measurer(Features(), Settings()))
 
 
 def test_the_cache_follows_content_text_and_features(paced, tmp_path, monkeypatch):

@@ -1,0 +1,33 @@
+"""Giving each speaker of a corpus a baseline, as enrolment or tracking would."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from kowairo.emotion.results import Baseline
+from kowairo.errors import KowairoError
+from kowairo.training.emotion.dataset import Dataset
+
+
+def with_baselines(data: Dataset, count: int, seed: int = 0) -> Dataset:
+    """The rows that are left when `count` neutral ones of each speaker become their baseline."""
+    random, speakers = np.random.default_rng(seed), data.speakers
+    calm = np.array([example.calm and bool(example.clip.speaker) for example in data.examples])
+    measurements, scored = list(data.measurements), np.zeros(len(data), bool)
+    for speaker in np.unique(speakers[calm]):
+        own = speakers == speaker
+        if (own & calm).sum() < count:
+            continue
+        chosen = random.choice(np.flatnonzero(own & calm), count, replace=False)
+        baseline = Baseline(np.mean([measurements[row].embedding for row in chosen], 0), count)
+        own[chosen] = False
+        scored |= own
+        for row in np.flatnonzero(own):
+            measurements[row] = replace(measurements[row], baseline=baseline)
+    if not scored.any():
+        raise KowairoError(
+            f"no speaker has {count} neutral utterances and another to score; fill in the speaker "
+            "and emotion columns, or lower --baseline"
+        )
+    reason = "used as a baseline, or the speaker has none"
+    return replace(data, measurements=measurements).subset(scored, reason)
