@@ -76,12 +76,12 @@ def test_a_language_without_a_voice_is_announced():
     assert not emotion(stage, say(TEXT), "hello", model="paper").normalized
 
 
-def test_papers_confidence_falls_on_short_noisy_and_clipped_speech(paper):
+def test_quality_falls_on_short_noisy_and_clipped_speech(stage):
     speech = say(TEXT)
-    usual = emotion(paper, speech, model="paper").confidence
+    usual = stage.observe(speech).quality
     spoiled = (speech[4000:8000], with_noise(speech, hush(5), 0), np.clip(speech * 30, -1, 1))
     for samples in spoiled:
-        assert emotion(paper, samples, model="paper").confidence < 0.8 * usual
+        assert stage.observe(samples).quality < 0.8 * usual
 
 
 def test_only_speech_has_an_emotion(stage):

@@ -38,3 +38,12 @@ def test_calm_gets_the_benefit_of_the_doubt_with_little_confidence(anger, word, 
     found, confidence = decide(probabilities)
     assert found == word == WORDS[probabilities.argmax()]
     assert low < confidence < high
+
+
+def test_a_poor_recording_and_an_unfamiliar_sound_lower_the_confidence():
+    classifier = Classifier(Labelling(), (), np.zeros(4, "f4"), 1.0)
+    scores, points = np.tile(4.0 * (np.array(WORDS) == "happy"), (3, 1)), np.zeros((3, 2))
+    novelty, qualities = np.array([0.9, 0.9, 2]), np.array([1, 0.4, 1])
+    found = classifier.probabilities(scores, points, np.zeros(3, bool), novelty, qualities)
+    usual, poor, unfamiliar = found.max(1)
+    assert max(poor, unfamiliar) < 0.8 * usual
