@@ -90,12 +90,15 @@ class Classifier:
         points: Samples,
         personal: NDArray[np.bool_],
         novelty: Samples,
-        qualities: Samples,
+        evidence: Samples,
     ) -> Samples:
-        """A column for each of WORDS. Poor recordings and unfamiliar sounds get flatter rows."""
+        """A column for each of WORDS. Unfamiliar sounds get flatter rows.
+
+        So do utterances whose `evidence` is under 1, because they are short or poorly recorded.
+        """
         scores = scores + self.labelling.agreement * points @ _DIRECTIONS
         priors = self.labelling.stranger, self.labelling.personal
-        rows = zip(personal.tolist(), scores * np.sqrt(qualities)[:, None], strict=True)
+        rows = zip(personal.tolist(), scores * np.sqrt(evidence)[:, None], strict=True)
         found = np.array([priors[has_baseline].probabilities(row) for has_baseline, row in rows])
         # Far from its training data a network is as sure as ever, and no better than a guess.
         trust = np.maximum(novelty / self.usual_novelty, 1)[:, None] ** -2

@@ -21,7 +21,7 @@ LABELS = (*WORDS, "uncertain")
 COUNTS_AS = {"displeased": "angry", "relaxed": "neutral"}
 """These labels are kinds of another, and are chosen and scored together with it."""
 
-NEUTRAL_REACH = 0.4
+NEUTRAL_REACH = 0.45
 """A classifier may call speech "neutral" as far out as this, since calm voices differ."""
 
 _MARGIN = 0.02  # how far inside its region a moved point lies, so that rounding keeps it there

@@ -21,6 +21,7 @@ from kowairo.interfaces import Samples
 NEUTRAL_SHARE = 0.5
 """How much of a speaker's neutral point is subtracted, by a model that takes no baseline."""
 
+_AMPLE_MOMENTS = 12  # about two seconds; in a single word, emphasis sounds like emotion
 _CLASSIFIER_SHARE = 0.3  # of what all networks give to valence and arousal
 _Share = Annotated[float, Meta(ge=0, le=1)]
 
@@ -127,7 +128,8 @@ class Model:
             in_time = outputs(self.networks, map(np.add, moments, shifts))
             followed = in_time + _CLASSIFIER_SHARE * (followed - in_time)
         points, novelty = estimator.estimate(features, followed), self.plain.space.novelty(features)
-        probabilities = classifier.probabilities(scores, points, personal, novelty, qualities)
+        evidence = qualities * np.minimum(np.array(list(map(len, moments))) / _AMPLE_MOMENTS, 1)
+        probabilities = classifier.probabilities(scores, points, personal, novelty, evidence)
         labels, confidences = zip(*map(decide, probabilities), strict=True)
         return Estimates(
             np.array(list(map(within, labels, *points.T.tolist())), np.float32),

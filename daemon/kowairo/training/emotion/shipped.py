@@ -13,7 +13,7 @@ from kowairo.training.corpora.categories import PLACES
 from kowairo.training.corpora.corpus import Corpus, Example
 from kowairo.training.emotion.dataset import Dataset, measure
 from kowairo.training.emotion.fitting import fit_model
-from kowairo.training.emotion.material import emotion_examples, listed, speech_examples
+from kowairo.training.emotion.material import VOICES, emotion_examples, listed, speech_examples
 from kowairo.training.emotion.speech import fit_speech
 from kowairo.training.measurement import Measurer
 
@@ -44,7 +44,7 @@ DESIGNS = {
 
 _CORPUS_WEIGHTS = {"crema-d": 1.0, "emodb": 1.5, "banglaser": 0.8}
 """What a clip counts for in learning valence and arousal."""
-_OTHER_WEIGHT, _COPY_WEIGHT = 0.5, 0.4
+_OTHER_WEIGHT, _COPY_WEIGHT, _REFERENCE_WEIGHT = 0.5, 0.4, 8.0
 _SVR_SHARE = 0.17  # of the clips that listeners did not rate; the SVRs' size grows with their rows
 
 # Acted joy is nearly as lively as anger. At its usual place, sadness would claim every quiet voice.
@@ -70,12 +70,15 @@ def weighted(examples: list[Example]) -> list[Example]:
     for example in examples:
         rated, copy = example.clip.valence is not None, example.change is not None
         weight = _CORPUS_WEIGHTS.get(example.corpus, _OTHER_WEIGHT)
+        # The reference voice is bright, but it is neutral by definition.
+        if reference := example.calm and example.clip.speaker == Path(VOICES[0]).name:
+            weight = _REFERENCE_WEIGHT
         result.append(
             replace(
                 example,
                 target=example.target if rated else _ACTED_PLACES[example.clip.emotion],
                 weight=weight * _COPY_WEIGHT if copy else weight,
-                for_svrs=(rated and not copy) or random.random() < _SVR_SHARE,
+                for_svrs=(rated and not copy) or random.random() < _SVR_SHARE or reference,
             )
         )
     return result
