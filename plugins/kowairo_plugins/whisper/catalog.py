@@ -13,6 +13,12 @@ def _build(source: Path, target: Path) -> None:
     convert(source, target)
 
 
+def _build_base(source: Path, target: Path) -> None:
+    from kowairo_plugins.whisper.convert import convert_base
+
+    convert_base(source, target)
+
+
 def _build_blocks(source: Path, target: Path) -> None:
     from kowairo_plugins.whisper.convert import convert_early_blocks
 
@@ -36,7 +42,7 @@ def _recipe(
     return Recipe(
         f"Whisper {size}, 99 languages ({megabytes} MB download)",
         tuple(Download(f"{origin}/{name}", f"sha256:{value}") for name, value in hashes.items()),
-        _build,
+        _build_base if size == "base" else _build,
         marker="layers.onnx",
     )
 

@@ -14,6 +14,7 @@ from safetensors.numpy import save
 from kowairo.interfaces import Samples
 from kowairo_plugins.espeak import ESpeak
 from kowairo_plugins.whisper import decoder_graphs, silence, vocabulary
+from kowairo_plugins.whisper.base_graphs import write_base_blocks
 from kowairo_plugins.whisper.encoder import EARLY, levelled, standardized
 from kowairo_plugins.whisper.encoder_graphs import write_encoder
 from kowairo_plugins.whisper.runtime import load_graph
@@ -48,6 +49,12 @@ def convert(source: Path, target: Path) -> None:
         decoder_graphs.write_output(weights, np.array(tokens), target / f"{group}.onnx")
     for name in ("tokens", "positions"):  # The official values have only half precision.
         np.save(target / f"{name}.npy", weights[f"decoder.embed_{name}.weight"].astype(np.float16))
+
+
+def convert_base(source: Path, target: Path) -> None:
+    """Write Whisper base, and the graphs of the embedder that is named after it."""
+    convert(source, target)
+    write_base_blocks(Weights(source / "model.safetensors"), target)
 
 
 def convert_early_blocks(source: Path, target: Path) -> None:

@@ -86,7 +86,7 @@ class _Graph:
         weighing = (_EXACT_WEIGHING if exact else _WEIGHING).format(name=name, **parts)
         self._nodes += _ATTENTION.format(name=name, scale=HEAD**-0.5, weighing=weighing, **parts)
         weight, bias = self._weights.layer(f"{layer}.out_proj")
-        weight = weight if exact else weight / 2
+        weight *= 1 if exact else 0.5  # This undoes the factor of the product.
         out = self.linear(f"{name}_out", name, rounded(f"{name}_out", weight, bias))
         return self.node(f"{name}_sum", f"Add({x}, {out})")
 
