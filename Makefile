@@ -9,7 +9,7 @@ demo: .venv/.run
 	$(BIN)/kowairo demo
 
 test: .venv/.dev .venv-ros
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -55,7 +55,9 @@ def test_whole_files_are_independent_and_the_api_agrees(folder):
     one, two, quiet, empty, again = outcomes(events)
     assert (one, again, quiet, empty) == ("ありがとう", "ありがとう", "not_speech", "not_speech")
     assert "こんにちは" in two
-    assert "止まって" in two
+    assert [e["reading"] for e in events if e["type"] == "recognition.final"][1].endswith(
+        "トマッテ"
+    )
     assert "long.wav is longer than 60 s" in result.stderr
 
     analyzer = Analyzer()

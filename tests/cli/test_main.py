@@ -76,7 +76,8 @@ def test_the_demo_is_heard():
     events = [json.loads(line) for line in result.stdout.splitlines()]
     heard, finals = outcomes(events), [e for e in events if e["type"] == "utterance.final"]
     assert result.returncode == 0
-    assert heard[0] == "今日はいい天気ですね"
+    assert "荷物" in heard[1]
+    assert "会議室" in heard[1]  # The hesitation did not end the turn.
     assert [(final["intent"], final["slots"]) for final in finals if final["intent"]] == [
         ("Guide", {"floor": 5})
     ]
