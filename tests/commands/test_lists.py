@@ -51,6 +51,10 @@ def test_a_template_belongs_in_another_file(read, line):
         read(line, phrases=True)
 
 
+def test_a_header_settles_the_delimiter(read):
+    assert read("word,reading\nR&amp;D,あーるでぃー") == [("R&amp;D", "アールディー")]
+
+
 def test_another_encoding(read):
     assert read("山田,やまだ", encoding="cp932") == [("山田", "ヤマダ")]
 

@@ -5,7 +5,7 @@ fits the rules and writes acceptance.json.
 """
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -50,18 +50,29 @@ def accepted(
     candidates: Sequence[Mapping[str, float]], rules: Callable[[str], Rule] = rule
 ) -> tuple[int, float] | None:
     """Given each candidate's cues, the index and the probability of the one that was said."""
-    passed = []
-    for index, cues in enumerate(candidates):
-        kinds = [kind for kind, cue in _TELLING_CUES.items() if cue in cues][:1]
-        own = rules("+".join(kinds + ["profile"] * ("profile" in cues)))
-        if (probability := own.probability(cues)) >= own.threshold(cues):
-            passed.append((probability, index))
-        elif kinds and "profile" in cues:
-            # The speaker may be a visitor, so a profile does not overrule a sure recogniser.
-            plain = rules(kinds[0])
-            if (probability := plain.probability(cues)) >= (1 + plain.threshold(cues)) / 2:
-                passed.append((probability, index))
+    passed = [
+        (max(found), index)
+        for index, cues in enumerate(candidates)
+        if (found := list(_passing(cues, rules)))
+    ]
     passed.sort(reverse=True)
     if not passed or (len(passed) > 1 and 1 - passed[1][0] < _CLEARLY * (1 - passed[0][0])):
         return None
     return passed[0][1], passed[0][0]
+
+
+def _passing(cues: Mapping[str, float], rules: Callable[[str], Rule]) -> Iterator[float]:
+    """The probability by each rule that accepts the candidate."""
+    kinds = [kind for kind, cue in _TELLING_CUES.items() if cue in cues][:1]
+    profile = ["profile"] * ("profile" in cues)
+    tried = [("+".join(kinds + profile), 0.0)]
+    if "phones" in cues:
+        # The phone network errs more with strangers than in the trials, so it is not heard alone.
+        tried.append(("+".join(["score", *profile]), 0.0))
+    if kinds and profile:
+        # The speaker may be a visitor, so a profile does not overrule a sure recogniser.
+        tried.append((kinds[0], 0.5))
+    for kind, stricter in tried:
+        probability, threshold = rules(kind).probability(cues), rules(kind).threshold(cues)
+        if probability >= threshold + stricter * (1 - threshold):
+            yield probability

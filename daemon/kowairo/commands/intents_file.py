@@ -10,6 +10,7 @@ from hassil.util import is_template
 
 from kowairo.commands.list_files import ListFile
 from kowairo.errors import KowairoError
+from kowairo.tables import column_name
 
 MOST_ITEMS = 200_000
 LONGEST_TEMPLATE = 2000
@@ -52,7 +53,7 @@ def read_intents(file: ListFile, language: str) -> Intents:
         table = _tidied(yaml.load(_indented(text), _Loader), [MOST_ITEMS])
         if not isinstance(table, dict) or not table.get("intents"):
             raise ValueError("it has no `intents:`")
-        code = re.split("[-_]", str(table.get("language", language)).strip().lower())[0]
+        code = column_name(str(table.get("language", language))).partition("_")[0]
         return Intents.from_dict({**table, "language": code})
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""

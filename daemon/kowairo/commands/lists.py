@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
@@ -26,6 +27,12 @@ _KANA = r"[ぁ-ゖァ-ヶー][ぁ-ゖァ-ヶー・、。!? ]*"
 _APPENDED = re.compile(rf"(.+?)(?: ?\(({_KANA})\)| ({_KANA}))")
 
 
+class _Header(NamedTuple):
+    delimiter: str
+    columns: list[int]
+    """Where the text stands, and then any reading."""
+
+
 def read_list(file: ListFile | None, languages: Sequence[str], *, phrases: bool) -> list[Entry]:
     """The entries of `file`: one a line, each with an optional reading."""
     if not file:
@@ -36,14 +43,14 @@ def read_list(file: ListFile | None, languages: Sequence[str], *, phrases: bool)
         for number, line in enumerate(lines, 1)
         if re.search(r"[^\s,;\"]", line) and not line.lstrip(' \t\u3000"').startswith("#")
     ]
-    rows, columns = _below_header(rows)
+    rows, header = _below_header(rows)
     if len(rows) > MOST_ENTRIES:
         raise KowairoError(f"{path} has over {MOST_ENTRIES} lines; list fewer")
     entries = []
     for number, line in rows:
         try:
             sounds = pronouncer(written_language(line, languages))
-            entries.append(_entry(line, columns, sounds, phrases))
+            entries.append(_entry(line, header, sounds, phrases))
         except ValueError as error:
             raise KowairoError(f"{path}, line {number}: {error}") from error
     if not entries:
@@ -51,16 +58,16 @@ def read_list(file: ListFile | None, languages: Sequence[str], *, phrases: bool)
     return list(dict.fromkeys(entries))
 
 
-def _below_header(rows: list[tuple[int, str]]) -> tuple[list[tuple[int, str]], list[int]]:
-    """The rows under the header, if there is one, and the columns of the text and the reading."""
+def _below_header(rows: list[tuple[int, str]]) -> tuple[list[tuple[int, str]], _Header | None]:
+    """The rows under the header, and the header if there is one."""
     found = find_header(
         [_folded(line) for _, line in rows[:10]], lambda names: bool(_columns(names))
     )
     if not found:
-        return rows, []
+        return rows, None
     index, delimiter = found
     names = [column_name(cell.strip('" ')) for cell in _folded(rows[index][1]).split(delimiter)]
-    return rows[index + 1 :], _columns(names)
+    return rows[index + 1 :], _Header(delimiter, _columns(names))
 
 
 def _columns(names: list[str]) -> list[int]:
@@ -72,7 +79,7 @@ def _columns(names: list[str]) -> list[int]:
     return [texts[0], *readings[:1]] if texts and (readings or others) else []
 
 
-def _entry(line: str, columns: list[int], sounds: Pronouncer, phrases: bool) -> Entry:
+def _entry(line: str, header: _Header | None, sounds: Pronouncer, phrases: bool) -> Entry:
     if "\0" in line:
         raise ValueError("it is not plain text; save the file as UTF-8, or name its --encoding")
     if len(line) > _LONGEST_LINE:
@@ -82,13 +89,14 @@ def _entry(line: str, columns: list[int], sounds: Pronouncer, phrases: bool) -> 
     if sounds.japanese:
         line = line.replace("，", ",").replace("；", ";")
     # Where words are spaced, a comma with a space after it is part of the sentence.
-    separators = "[,;]" if sounds.japanese or columns else "[,;](?! )"
+    separators = "[,;]" if sounds.japanese or header else "[,;](?! )"
     outside = re.sub('"[^"]*"', "", line).strip(" ")
     found = re.search("\t", outside) or re.search(separators, outside)
-    cells = split_row(line, found[0] if found else "\t")
+    delimiter = found[0] if found else "\t"
+    cells = split_row(line, header.delimiter if header and header.delimiter in line else delimiter)
     cells = [" ".join(unicodedata.normalize("NFC", cell).split()) for cell in cells]
-    if columns:
-        cells = [cells[column] if column < len(cells) else "" for column in columns]
+    if header:
+        cells = [cells[column] if column < len(cells) else "" for column in header.columns]
     else:
         cells = list(filter(None, cells))
     if phrases and _TEMPLATE.search(_folded(" ".join(cells))):

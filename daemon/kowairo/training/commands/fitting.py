@@ -86,7 +86,8 @@ def tally(
     groups: dict[str, Counter[str]] = {}
     for o in outcomes:
         if _has(o, kind):
-            cues = [{name: one.cues[name] for name in CUES[kind]} for one in o.candidates]
+            names = {*CUES[kind], *(_SCORE if "phones" in kind else ())}
+            cues = [{name: one.cues[name] for name in names} for one in o.candidates]
             choice = accepted(cues, rules.__getitem__)
             found = o.exact or (o.candidates[choice[0]].sentence.goal if choice else None)
             counts = groups.setdefault(o.trial.group, Counter())
