@@ -161,7 +161,12 @@ def test_a_recogniser_that_can_score_has_a_near_sound_weighed(lists):
 
     assert 0.5 < command("第三会議地に案内して", 0.0).confidence < 1
     assert not command("第三会議地に案内して", -100.0)
-    for other in ("第三会議室に案内しないで", "第五会議室に案内して", "会議室Dに案内して"):
+    for other in (
+        "第三会議室に案内しないで",
+        "第五会議室に案内して",
+        "大会議室に案内して",
+        "会議室Dに案内して",
+    ):
         assert not command(other, 10.0)
     assert not command("Increase the speed.", 10.0)
     assert not listed.hear("第三会議地に案内して").command

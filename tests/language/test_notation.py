@@ -23,6 +23,7 @@ def test_a_number_in_words_is_read_back(number, language):
         ("ja", "１．５ｍ", "1.5メートル"),
         ("ja", "B1Fを−3℃に", "地下1階をマイナス3度に"),
         ("ja", "3-5は七時半", "3-5は7時30分"),
+        ("ja", "3025室に", "302号室に"),
         ("de", "zwanzig oder 1,5", "20 oder 1.5"),
     ],
 )

@@ -23,6 +23,8 @@ _LEAST_LEAD = -30.0
 _CLEAR_SOUND, _CLEAR_SPELLING = math.log(1 / 3), math.log(0.6)
 """A transcript this probable is clear. Without a reader it may differ in its spelling alone."""
 _LEAST_LEAD_IF_CLEAR = math.log(0.1)
+_MOST_WORDS_OF_A_COMMAND = 10
+"""In a longer sentence a numeral is more often part of a word, as in 一緒."""
 _CLOSE_RIVAL = 4.0
 """A second command is weighed too if it scores within this of the first."""
 
@@ -109,5 +111,9 @@ def _compatible(
     # Words of the same sound are the same words: いい may be the letter E.
     alike = meaning("".join(x.heard if x.edits else x.listed for x in aligned), sounds.language)
     if (alike.contradicts(listed) and heard.contradicts(listed)) or heard.counts_otherwise(listed):
+        return None
+    # Japanese numbers are a syllable or two long, so one that was not heard is not guessed.
+    unheard = len(listed.quantities) > max(len(alike.quantities), len(heard.quantities))
+    if sounds.japanese and unheard and len(aligned) <= _MOST_WORDS_OF_A_COMMAND:
         return None
     return None if cues.drops_a_word(aligned, sounds) else alike

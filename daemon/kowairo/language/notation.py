@@ -58,6 +58,7 @@ _SIGNS = {
         (r"(\d):00(?!\d)", r"\1時"),
         (r"(\d):0?(\d\d?)(?!\d)", r"\1時\2分"),
         (r"(?<=[\d一二三四五六七八九十])時半", "時30分"),
+        (r"(\d{3})5室", r"\1号室"),  # Whisper takes the 号 of a room number for a 5.
     ],
     "en": [
         (r"(?<![\w])[-−](?=\d)|\bnegative (?=\d)", "minus "),
@@ -78,7 +79,7 @@ def as_said(text: str, language: str) -> str:
     """`text` with signs, units and times as words. Numbers stay as they are written."""
     text = unicodedata.normalize("NFKC", text)
     if language == "zh":
-        text = _simplifier().convert(text)
+        text = simplifier().convert(text)
     if not _MAY_HAVE_SIGNS.search(text):
         return text
     for pattern, replacement in _signs(language):
@@ -133,7 +134,7 @@ def _unit(language: str) -> re.Pattern[str]:
 
 
 @cache
-def _simplifier() -> Any:
+def simplifier() -> Any:
     """Whisper writes Chinese in either script, so both are compared as simplified characters."""
     from opencc import OpenCC
 
