@@ -14,8 +14,9 @@ _SHORTEST_TURN_S = 0.6  # An utterance is not split if either side would have le
 _REPLY_S = 1.5  # This much speech after a pause is also tried alone, as the first may return.
 # The encoder hears both sides of a pause together, which sets even one person's two sentences
 # apart. An utterance is therefore split only at log odds of one speaker that are far below zero.
-_CHANGE = -8.0
-_SURE_CHANGE = -13.0
+# That effect fades in a long utterance, which is also encoded in separate pieces.
+_SPEECH_S, _CHANGE_ODDS = (5.0, 8.0), (-8.0, -2.0)
+_SURE_CHANGE = -13.0  # Above these log odds a change is doubtful.
 
 
 @dataclass(frozen=True)
@@ -66,4 +67,5 @@ def _clearest(
         (log_odds(prints[0, middle], prints[middle, end], calibration), middle)
         for middle, end in trials
     )
-    return SpeakerChange(middle - 1, odds) if odds <= _CHANGE else None
+    clear = odds <= np.interp(seconds[-1], _SPEECH_S, _CHANGE_ODDS)
+    return SpeakerChange(middle - 1, odds) if clear else None

@@ -11,9 +11,6 @@ from kowairo.speakers.results import VoiceSample
 WORD_S = 1.3
 """Less speech than this says so little that the conversation must help to place it."""
 
-# More speech does not average away a move to another part of the room, so weights are limited.
-_HEAVIEST_UTTERANCE, _HEAVIEST_VOICE = 1.0, 2.0
-
 # The bonuses and the penalty are added to a voice's log odds against a newcomer.
 _PRESENCE_S = 60.0  # The bonuses fade, and the penalty grows, over about this much silence.
 _ABSENCE_PENALTY = 2.0
@@ -49,11 +46,7 @@ class TrackedVoice:
     def odds(self, sample: VoiceSample, start: float, spoke_last: bool) -> float:
         """The log odds that this voice, and no newcomer, said the utterance at `start`."""
         assert sample.print and sample.calibration
-        heard = _limited(sample.print, _HEAVIEST_UTTERANCE)
-        odds = [
-            log_odds(heard, _limited(own, _HEAVIEST_VOICE), sample.calibration)
-            for own in self.prints
-        ]
+        odds = [log_odds(sample.print, own, sample.calibration) for own in self.prints]
         bonus = _PRESENT_BONUS + _WORD_BONUS * max(1 - sample.seconds / WORD_S, 0)
         if spoke_last:
             now, usual = (max(one.agitation, _CALM_AGITATION) for one in (sample, self))
@@ -61,7 +54,3 @@ class TrackedVoice:
             bonus += min(_AGITATION_BONUS * change, _MOST_AGITATION_BONUS)
         presence = math.exp(-max(start - self.heard, 0) / _PRESENCE_S)
         return max(odds, default=-math.inf) + presence * bonus - (1 - presence) * _ABSENCE_PENALTY
-
-
-def _limited(heard: VoicePrint, weight: float) -> VoicePrint:
-    return VoicePrint(heard.vector, min(heard.weight, weight))
