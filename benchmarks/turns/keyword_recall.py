@@ -27,6 +27,8 @@ def _synthetic(corpora: Path, pattern: str, times: int, every: int = 1) -> Sayin
         voice = load_plugin("synthesizers", "openjtalk")("ja", str(file))
         for word in STOP_WORDS[:2]:
             speech = voice.synthesize(pattern.format(word))
+            if times > 1:  # Open JTalk slurs a repeated word beyond recognition.
+                speech = np.tile(np.pad(trimmed(speech), 600), times)
             sayings.append((mixed(speech, hush(9), 40, 0), word, times))
     return sayings
 
@@ -44,13 +46,15 @@ def cases(corpora: Path) -> Iterator[tuple[str, tuple[str, ...], Sayings]]:
     yield "Angry and fearful stop and help", STOP_WORDS, [(in_its_room(x), w, 1) for x, w in shouts]
     yield "Synthetic, alone", STOP_WORDS, _synthetic(corpora, "{}！", 1)
     yield "Synthetic, starting a sentence", STOP_WORDS, _synthetic(corpora, "{}" + _SENTENCE, 1)
-    yield "Synthetic, five times", STOP_WORDS, _synthetic(corpora, "{0}{0}{0}{0}{0}", 5, every=2)
+    yield "Synthetic, five times", STOP_WORDS, _synthetic(corpora, "{}！", 5, every=2)
     words = [row for row in rows(corpora / "japanese-words", "test") if len(row["reading"]) >= 4]
     listed = tuple(f"{row['text']}\t{row['reading']}" for row in words[:60])
     said = [(mixed(read_audio(row["path"]), hush(9), 40, 0), row["text"], 1) for row in words[:60]]
     yield "Real Japanese words", listed, said
     robot = trimmed(load_plugin("synthesizers", "openjtalk")("ja").synthesize(_ROBOT))
+    calls = [(samples, word) for samples, word, _ in _synthetic(corpora, "{}！", 1)]
     for name, keywords, some in (
+        ("Synthetic stop words", STOP_WORDS, calls),
         ("Wake words", WAKE_WORDS, wake[::5]),
         ("Stop and help", STOP_WORDS, shouts[::2]),
     ):

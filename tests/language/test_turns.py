@@ -22,9 +22,14 @@ def test_the_robots_name_or_half_a_template_waits(voice):
     assert judge_turn("コワイロ", "ja", voice=voice, unfinished=True) is Turn.UNFINISHED
 
 
-@given(VOICES, st.sampled_from(["はい", "助けて", "コーヒー", "そんなの許せない!", "分かりました"]))
+@given(VOICES, st.sampled_from(["はい", "助けて", "そんなの許せない!", "分かりました"]))
 def test_a_reply_or_an_exclamation_never_waits_longer(voice, text):
     assert judge_turn(text, "ja", voice=voice) is not Turn.UNFINISHED
+
+
+def test_a_noun_is_an_answer_unless_the_voice_lingers():
+    turns = [judge_turn("コーヒー", "ja", voice=voice) for voice in (None, 0.5, 0.1)]
+    assert turns == [Turn.DOUBTFUL, Turn.DOUBTFUL, Turn.UNFINISHED]
 
 
 @given(VOICES, st.sampled_from([("ドアを開けて", "ja"), ("Open the door.", "en"), ("Stop!", "en")]))

@@ -26,6 +26,7 @@ class KeywordList:
         self.spellings: dict[str, dict[str, str]] = {}
         """For each language, the ways in which a recogniser may write the keywords."""
         self._by_sound: dict[str, dict[str, str]] = {}
+        self._sounds: dict[str, set[tuple[str, str]]] = {}
         for entry in entries:
             language = self.language[entry.text] = written_language(entry.text, languages)
             # A reading in another script, as in "Alexa,アレクサ", is for another language.
@@ -43,11 +44,16 @@ class KeywordList:
         """Listen for `keyword` in `language`, and give the number of its sounds there."""
         sound = pronouncer(language).of(spoken)
         self._by_sound.setdefault(language, {}).setdefault(sound, keyword)
+        self._sounds.setdefault(keyword, set()).add((language, sound))
         spellings = self.spellings.setdefault(language, {})
         if language not in _UNSPACED or len(sound) >= _SHORTEST_PART:
             for spelling in spellings_of(keyword, spoken, language):
                 spellings.setdefault(spelling, keyword)
         return len(sound)
+
+    def alike(self, keyword: str, other: str) -> bool:
+        """Whether two keywords sound the same in some language, as "stop" and ストップ do."""
+        return bool(self._sounds[keyword] & self._sounds[other])
 
     def longest_s(self, keyword: str) -> float:
         """How long the keyword takes if it is said slowly."""

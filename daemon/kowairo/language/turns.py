@@ -13,8 +13,10 @@ from kowairo.language.completeness import Ending, ending_of
 SCALES_FILE = Path(__file__).with_name("turn_scales.json")
 """`python -m kowairo.training.turns head` rebuilds it."""
 WEIGHED = (Ending.UNKNOWN, Ending.PREDICATE, Ending.CLOSED)
-"""The endings that are weighed against the voice. The words alone decide after the others."""
+"""The endings that are weighed against the voice. The others mostly decide by themselves."""
 
+_LINGERING = 0.3
+"""Below this probability, a few words are the beginning of a sentence and not an answer."""
 _SUREST = 1e-6  # A probability stays this far from 0 and 1, so that it has odds.
 
 
@@ -88,6 +90,8 @@ def judge_turn(
     turn = BY_WORDS_ALONE[ending]
     if voice is not None and ending in WEIGHED:
         turn = _scales()[scale_name(language)].verdict(voice, ending)
+    elif voice is not None and ending is Ending.ANSWER and voice < _LINGERING:
+        turn = Turn.UNFINISHED
     exclaimed = text.rstrip().endswith(("!", "！"))
     if turn is Turn.UNFINISHED and ending in WEIGHED and (exclaimed or ending is Ending.CLOSED):
         turn = Turn.DOUBTFUL  # The head learned mostly from reading, so it may misjudge feeling.
