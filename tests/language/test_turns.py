@@ -22,7 +22,7 @@ def test_the_robots_name_or_half_a_template_waits(voice):
     assert judge_turn("コワイロ", "ja", voice=voice, unfinished=True) is Turn.UNFINISHED
 
 
-@given(VOICES, st.sampled_from(["はい", "助けて", "そんなの許せない!", "分かりました"]))
+@given(VOICES, st.sampled_from(["はい", "助けて", "no", "そんなの許せない!", "分かりました"]))
 def test_a_reply_or_an_exclamation_never_waits_longer(voice, text):
     assert judge_turn(text, "ja", voice=voice) is not Turn.UNFINISHED
 

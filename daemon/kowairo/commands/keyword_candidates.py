@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from kowairo.audio.keyword_windows import KeywordWindow
-from kowairo.commands.keyword_hearing import Hearing, Sighting
+from kowairo.commands.keyword_hearing import Sighting, WindowTranscript
 from kowairo.commands.keyword_history import Spotted
 from kowairo.commands.keyword_list import KeywordList
 from kowairo.interfaces import RATE
@@ -28,7 +28,7 @@ class Candidate:
 
 
 def candidates(
-    hearings: Sequence[Hearing], window: KeywordWindow, keywords: KeywordList
+    hearings: Sequence[WindowTranscript], window: KeywordWindow, keywords: KeywordList
 ) -> list[Candidate]:
     """The whole keywords that the hearings may hold.
 
@@ -47,7 +47,7 @@ def candidates(
 
 
 def _in_hearing(
-    hearing: Hearing, window: KeywordWindow, keywords: KeywordList
+    hearing: WindowTranscript, window: KeywordWindow, keywords: KeywordList
 ) -> Iterator[Candidate]:
     # The spellings of a keyword at one place share its probability.
     summed: dict[tuple[str, float], Sighting] = {}
@@ -68,7 +68,7 @@ def _in_hearing(
             yield Candidate(word, alone=window.paused and _covers_all(sighting, hearing))
 
 
-def _covers_all(sighting: Sighting, hearing: Hearing) -> bool:
+def _covers_all(sighting: Sighting, hearing: WindowTranscript) -> bool:
     """Whether the transcript has no word before the keyword or after it."""
     times = [
         at for at, letter in zip(hearing.times, hearing.text, strict=False) if letter.isalnum()

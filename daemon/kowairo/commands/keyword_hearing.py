@@ -23,7 +23,7 @@ class Sighting:
 
 
 @dataclass(frozen=True)
-class Hearing:
+class WindowTranscript:
     """A window, transcribed in one language."""
 
     language: str
@@ -41,7 +41,7 @@ class Hearing:
 class KeywordEar(Protocol):
     """A recogniser's search for some keywords. Several threads may use it at the same time."""
 
-    def hear(self, window: KeywordWindow) -> list[Hearing]:
+    def hear(self, window: KeywordWindow) -> list[WindowTranscript]:
         """The window in each language that it may be in."""
 
     def rarity(self, spelling: str, language: str) -> float:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
-from kowairo.commands.keyword_hearing import Hearing, Sighting
+from kowairo.commands.keyword_hearing import Sighting, WindowTranscript
 from kowairo.interfaces import Entry
 from kowairo.language.pronunciation import TO_KATAKANA, pronouncer
 from kowairo.language.scripts import written_language
@@ -59,7 +59,7 @@ class KeywordList:
         """How long the keyword takes if it is said slowly."""
         return _DRAWL_S + _SOUND_S * self.length[keyword]
 
-    def in_text(self, hearing: Hearing) -> Iterator[Sighting]:
+    def in_text(self, hearing: WindowTranscript) -> Iterator[Sighting]:
         """Each run of whole words in the transcript that sounds like a keyword.
 
         English "stop" counts as the keyword ストップ too, unless "stop" is a keyword itself.
@@ -70,7 +70,7 @@ class KeywordList:
             others = self._sounding(hearing, language)
             yield from (s for s in others if all(s.start_s != known.start_s for known in own))
 
-    def _sounding(self, hearing: Hearing, language: str) -> Iterator[Sighting]:
+    def _sounding(self, hearing: WindowTranscript, language: str) -> Iterator[Sighting]:
         """The keywords that the transcript has if it is read in `language`."""
         keywords = self._by_sound.get(language)
         if not keywords:
@@ -94,7 +94,7 @@ class KeywordList:
                     yield _sighting(keyword, hearing, edges[first], edges[last + 1])
 
 
-def _sighting(keyword: str, hearing: Hearing, start: int, end: int) -> Sighting:
+def _sighting(keyword: str, hearing: WindowTranscript, start: int, end: int) -> Sighting:
     """Homophones share their probability, so only the least likely character counts."""
     times = hearing.times
     return Sighting(

@@ -7,7 +7,7 @@ import numpy as np
 from kowairo.audio.keyword_windows import HOP, LENGTH, KeywordWindow
 from kowairo.commands.keyword_acceptance import Traits, accepted
 from kowairo.commands.keyword_candidates import Candidate, candidates
-from kowairo.commands.keyword_hearing import Hearing, KeywordRecognizer
+from kowairo.commands.keyword_hearing import KeywordRecognizer, WindowTranscript
 from kowairo.commands.keyword_history import Spotted
 from kowairo.commands.keyword_list import KeywordList, spellings_of
 from kowairo.commands.list_files import ListFile
@@ -75,7 +75,9 @@ class KeywordSpotter:
         transcript = stream.finish()
         text = transcript.text if transcript.speech else ""
         times = np.linspace(0, len(window.samples) / RATE, len(text) + 1).tolist()
-        hearing = Hearing(transcript.language or self._language, 1.0, text, times, [0] * len(text))
+        hearing = WindowTranscript(
+            transcript.language or self._language, 1.0, text, times, [0] * len(text)
+        )
         return [
             Spotted(
                 sighting.keyword,

@@ -32,7 +32,7 @@ _FILLER = re.compile(r"u+[hm]+|e+r+m*|h+m+|a+h+|e+h+m*")
 _OPENER = re.compile(r"((hi|hello|hey|oh|ok|okay|yes) )?(excuse me|well|let me see|let's see|so)")
 _REPLY = re.compile(
     r"((oh|ok|okay|yes|no) )*(yes|yeah|yep|no|nope|ok|okay|sure|thanks|thank you( very much)?"
-    r"|(good ?)?bye|hello|hi|good (morning|afternoon|evening|night)|stop( it)?|help( me)?|wow|ouch)"
+    r"|(good ?)?bye|hello|hi|good (morning|afternoon|evening|night)|stop( it)?|help( me)?|go|wow)"
 )
 # Words that often end a question, as "for" does in "what is it for", are left to the voice.
 _OPEN_WORDS = re.compile(
@@ -51,6 +51,9 @@ def ending_of(text: str, language: str) -> Ending:
     """How `text` ends. Its punctuation is ignored, since recognisers close every text."""
     if not letters(text):
         return Ending.UNKNOWN
+    # A short English reply may be taken for Japanese, and still be written in Latin letters.
+    if language == "ja" and _english_ending(text) is Ending.REPLY:
+        return Ending.REPLY
     if language == "ja":
         from kowairo.language.completeness_japanese import japanese_ending
 

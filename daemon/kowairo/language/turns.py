@@ -92,8 +92,8 @@ def judge_turn(
         turn = _scales()[scale_name(language)].verdict(voice, ending)
     elif voice is not None and ending is Ending.ANSWER and voice < _LINGERING:
         turn = Turn.UNFINISHED
-    exclaimed = text.rstrip().endswith(("!", "！"))
-    if turn is Turn.UNFINISHED and ending in WEIGHED and (exclaimed or ending is Ending.CLOSED):
+    exclaimed = text.rstrip().endswith(("!", "！")) and ending is not Ending.HESITATION
+    if turn is Turn.UNFINISHED and (exclaimed or ending is Ending.CLOSED):
         turn = Turn.DOUBTFUL  # The head learned mostly from reading, so it may misjudge feeling.
     if not command:
         return turn

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from kowairo.audio.keyword_windows import KeywordWindow
-from kowairo.commands.keyword_hearing import Hearing
+from kowairo.commands.keyword_hearing import WindowTranscript
 from kowairo.interfaces import RATE
 from kowairo_plugins.whisper.decoder import TokenTree, log_softmax
 from kowairo_plugins.whisper.encoder import EncoderPass
@@ -36,7 +36,7 @@ class WhisperEar:
             code: known.index(code) for code in (*self._searches, *(languages or known))
         }
 
-    def hear(self, window: KeywordWindow) -> list[Hearing]:
+    def hear(self, window: KeywordWindow) -> list[WindowTranscript]:
         """The window in each language that it may be in, the likeliest first."""
         # A window is never heard twice, so it would only push utterances out of the shared memo.
         encoded = EncoderPass(self._model.encoder, window.samples)

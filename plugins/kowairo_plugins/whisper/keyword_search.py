@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from kowairo.commands.keyword_hearing import Hearing, Sighting
+from kowairo.commands.keyword_hearing import Sighting, WindowTranscript
 from kowairo.interfaces import RATE, Samples
 from kowairo_plugins.whisper.decoder import ROOT, TokenTree
 from kowairo_plugins.whisper.spectrogram import STEP
@@ -56,7 +56,7 @@ class KeywordSearch:
         self._spaced = any(spelling.startswith(" ") for spelling in spellings)
         self._joining = np.array([piece[:1].isalnum() for piece in vocabulary.pieces])
 
-    def hear(self, tree: TokenTree, share: float, length_s: float) -> Hearing:
+    def hear(self, tree: TokenTree, share: float, length_s: float) -> WindowTranscript:
         """Search a new `tree` for a window of `length_s` seconds."""
         frames = round((length_s + _TAIL_S) * RATE / STEP)
         heard = {ROOT: (tree.first, _times(tree.alignment[-1:], frames)[0])}
@@ -117,7 +117,7 @@ class KeywordSearch:
         end_s: float,
         share: float,
         sightings: list[Sighting],
-    ) -> Hearing:
+    ) -> WindowTranscript:
         """A character may take several tokens. It is given the time and score of its last."""
         decoder = codecs.getincrementaldecoder("utf-8")(errors="ignore")
         characters = [
@@ -128,7 +128,7 @@ class KeywordSearch:
         text = "".join(character for character, _, _ in characters)
         times = [*(at_s for _, _, at_s in characters), end_s]
         scores = [score for _, score, _ in characters]
-        return Hearing(self._vocabulary.language, share, text, times, scores, sightings)
+        return WindowTranscript(self._vocabulary.language, share, text, times, scores, sightings)
 
 
 def _times(alignment: Samples, frames: int) -> list[float]:
