@@ -76,7 +76,7 @@ def logistic(inputs: Samples, labels: Labels, penalty: float) -> tuple[Samples, 
 
     def loss(fitted: jax.Array, inputs: jax.Array, labels: jax.Array) -> jax.Array:
         losses = optax.sigmoid_binary_cross_entropy(inputs @ fitted[1:] + fitted[0], labels)
-        return losses.sum() + penalty / 2 * jnp.square(fitted[1:]).sum()  # type: ignore[no-any-return]
+        return losses.sum() + penalty / 2 * jnp.square(fitted[1:]).sum()
 
     optimizer = optax.adam(optax.cosine_decay_schedule(0.2, _STEPS))
 
