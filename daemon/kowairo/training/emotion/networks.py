@@ -46,9 +46,12 @@ class NetworkFitter:
 
     def __init__(self, data: Dataset) -> None:
         self._data, self._means = data, data.measured("embedding")
-        weights = balanced_weights(data) * [example.calm for example in data.examples]
-        self.calm = np.average(self._means, 0, weights if weights.any() else None).astype("f4")
+
+    @cached_property
+    def calm(self) -> Samples:
         """The mean embedding of calm speech, or of all speech if none is calm."""
+        weights = balanced_weights(self._data) * [example.calm for example in self._data.examples]
+        return np.average(self._means, 0, weights if weights.any() else None).astype(np.float32)
 
     def following(self, count: int) -> Ensemble:
         """`count` networks that estimate the axes, each without another group of speakers."""

@@ -60,8 +60,8 @@ def training_examples(name: str, folder: Path) -> list[Example]:
     """What the estimators of the model `name` learn from, weighted."""
     if name == "default":
         return weighted(emotion_examples(folder))
-    german = [replace(example, weight=0.5) for example in listed(folder, "emodb")]
-    return listed(folder, "crema-d") + german
+    crema, emodb = listed(folder, "crema-d"), listed(folder, "emodb")
+    return crema + [replace(example, weight=0.5) for example in emodb]
 
 
 def weighted(examples: list[Example]) -> list[Example]:
