@@ -19,8 +19,8 @@ from kowairo.speakers.results import Mood
 from kowairo.speakers.tracking import Tracker
 from kowairo.speakers.voiceprints import VoiceAnalyzer
 
-BEFORE, AFTER, SCENES = 5, 3, 100
-RISE = 0.15
+BEFORE, AFTER, SCENES = 5, 3, 60
+RISE = 0.1
 
 
 def getting_angrier(mood: Mood | None) -> bool:

@@ -74,10 +74,11 @@ def _from_manifest(
     voice_only: bool,
     begin: Callable[[bool], "Enrolment"],
 ) -> "Enrolment":
-    from kowairo.training.corpora.manifest import read_manifest
+    from kowairo.training.corpora.manifest import Clip, read_manifest
     from kowairo.training.speakers import recordings
 
-    read, free = [], []
+    read: list[Clip] = []
+    free: list[Clip] = []
     for clip in recordings.own_clips(read_manifest(manifest, settings.encoding), name):
         adapting = not voice_only and recordings.is_read_japanese(clip, settings)
         (read if adapting else free).append(clip)

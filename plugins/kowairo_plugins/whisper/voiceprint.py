@@ -52,7 +52,8 @@ class WhisperVoicePrinter:
     def means(self, samples: Samples, spans: Sequence[tuple[int, int]]) -> Samples:
         """The weighted mean of the encoder's frames in each span, which is the head's input."""
         frames, starts = self._recent.get(samples, lambda: cache(lambda: self.frames(samples)))()
-        power = np.add.reduceat(np.square(samples - samples.mean()), starts) + 1e-12
+        squares = np.square(samples - samples.mean())
+        power = (np.add.reduceat(squares, starts) + 1e-12).astype(np.float32)
         weights = np.zeros((len(spans), len(frames)), np.float32)
         for row, (start, end) in zip(weights, spans, strict=True):
             inside = (starts + STEP > start) & (starts < end)

@@ -77,7 +77,7 @@ def _means_by(rows: Samples, labels: Labels) -> tuple[Samples, NDArray[np.intp],
     _, index, counts = np.unique(labels, return_inverse=True, return_counts=True)
     sums = np.zeros((len(counts), rows.shape[1]), np.float32)
     np.add.at(sums, index, rows)
-    return sums / counts[:, None].astype(np.float32), index, counts
+    return (sums / counts[:, None]).astype(np.float32), index, counts
 
 
 def _scatter(deviations: Samples, weights: Samples) -> Samples:
