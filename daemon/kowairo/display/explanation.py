@@ -70,6 +70,8 @@ def _contour(before: Any, after: Any, group: str, steps: Explanation) -> None:
 def _plane(axes: Any, steps: Explanation) -> None:
     emotion = steps.emotion
     axes.add_patch(Circle((0, 0), labels.NEUTRAL_RADIUS, fill=False, color="#cccccc"))
+    if emotion.probabilities:  # a classifier's `neutral` reaches further
+        axes.add_patch(Circle((0, 0), labels.NEUTRAL_REACH, fill=False, color="#cccccc", ls=":"))
     words = {"neutral": (0.0, 0.0)}
     for word, angles in labels.SECTORS.items():
         edge, middle = np.radians(angles[0]), np.radians(np.mean(angles))

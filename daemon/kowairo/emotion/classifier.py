@@ -79,7 +79,7 @@ class Classifier:
 
     def shift(self, baseline: Baseline | None) -> Samples:
         """What is added to a person's embedding. It is zero without a baseline that fits."""
-        if baseline is None or np.shape(baseline.embedding) != self.calm.shape:
+        if not baseline or baseline.embedding is None or len(baseline.embedding) != len(self.calm):
             return np.zeros_like(self.calm)
         share = np.float32(baseline_share(baseline.utterances))
         return share * (self.calm - np.asarray(baseline.embedding, np.float32))

@@ -121,7 +121,8 @@ class Model:
         baselines: Sequence[Baseline | None],
     ) -> Estimates:
         shifts = np.array([classifier.shift(baseline) for baseline in baselines])
-        features, personal = features + np.pad(shifts, ((0, 0), (PROSODY_SIZE, 0))), shifts.any(1)
+        features = features + np.pad(shifts, ((0, 0), (PROSODY_SIZE, 0)))
+        personal = np.asarray(shifts.any(1))
         found = outputs(classifier.networks, features[:, None, PROSODY_SIZE:])
         followed, scores = np.hsplit(found, [2])
         if self.networks:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from threading import Lock
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -19,7 +20,7 @@ from kowairo.interfaces import RATE, Detector, Samples, load_plugin
 from kowairo.language.scripts import written_language
 from kowairo.models.store import with_models
 from kowairo.pipeline.runner import Pipeline
-from kowairo.pipeline.stage import Results
+from kowairo.pipeline.stage import Results, Stage
 from kowairo.pipeline.stages import BASELINE, RECOGNITION
 from kowairo.prosody.functionals import feature_vector
 from kowairo.prosody.groups import GROUPS, METHODS
@@ -137,7 +138,9 @@ class Measurer:
     def _recognize(self, utterance: Utterance, settings: Settings, key: str | None) -> _Words:
         if key and (found := cache.load(key, _Words)):
             return found
-        stages = [RECOGNITION, BASELINE] if settings.speaker else [RECOGNITION]
+        stages: list[Stage[Any, Any]] = (
+            [RECOGNITION, BASELINE] if settings.speaker else [RECOGNITION]
+        )
         results = _pipeline(settings, self._keys[0]).run(Results(utterance), stages, insist=True)
         heard = results[RECOGNITION]
         said = heard.words

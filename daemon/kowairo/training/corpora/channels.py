@@ -6,6 +6,7 @@ random channels here, so that a model cannot tell the emotion from the channel.
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import av
 import numpy as np
@@ -51,13 +52,13 @@ def rerecorded(
 
 def encoded(samples: Samples, codec: str, bit_rate: int) -> Samples:
     """`samples` after a lossy codec of FFmpeg's, which also delays them a little."""
-    encoder = av.AudioCodecContext.create(codec, "w")
+    encoder: Any = av.CodecContext.create(codec, "w")
     encoder.sample_rate, encoder.layout, encoder.bit_rate = RATE, "mono", bit_rate
     encoder.format = "flt" if codec == "libopus" else "fltp"
     encoder.options = {"compression_level": "3" if codec == "libopus" else "7"}  # for speed
     frame = av.AudioFrame.from_ndarray(samples[None], encoder.format.name, "mono")
     frame.sample_rate = RATE
-    decoder = av.AudioCodecContext.create(encoder.codec.canonical_name, "r")
+    decoder: Any = av.CodecContext.create(encoder.codec.canonical_name, "r")
     decoder.layout = "mono"
     packets = [*encoder.encode(frame), *encoder.encode(None)]
     resampler = av.AudioResampler("flt", "mono", RATE)

@@ -22,8 +22,8 @@ _CATEGORY_WEIGHTS = {"disgust": 0.1, "fear": 0.03, "surprise": 0.2, "bored": 0.0
 class _CalmRows:
     """For each row, the other calm rows of its group."""
 
-    def __init__(self, groups: NDArray[np.str_], calm: NDArray[np.bool_]) -> None:
-        groups = np.unique(groups, return_inverse=True)[1]
+    def __init__(self, names: NDArray[np.str_], calm: NDArray[np.bool_]) -> None:
+        groups = np.unique(names, return_inverse=True)[1]
         self._rows = np.lexsort((~calm, groups))  # each group together, its calm rows first
         self._first = np.searchsorted(groups[self._rows], groups)
         self._own = np.where(calm, np.argsort(self._rows) - self._first, len(calm))
@@ -92,7 +92,7 @@ def draw_shifts(
         return random.random(len(rows)) < chance
 
     def mean(some: Rows) -> Samples:
-        return sum(means[column] for column in some.T) / np.float32(some.shape[1])
+        return np.asarray(sum(means[column] for column in some.T)) / np.float32(some.shape[1])
 
     elsewhere = sometimes(_IN_ANOTHER_CHANNEL)[:, None]
     baseline = np.where(elsewhere, speaker.drawn(rows, random), session.drawn(rows, random))
