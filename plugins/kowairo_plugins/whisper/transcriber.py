@@ -41,7 +41,9 @@ class Transcriber:
 
         chosen = choose_language(heard, self._languages, preferred, loudness.seconds, no_speech)
         passage = written(chosen)
-        if passage.listed and chosen != preferred and passage.attempt.scores.mean() < _UNSURE:
+        # Turbo tells languages apart poorly, and a second decoding costs it little.
+        unsure = passage.attempt.scores.mean() < _UNSURE or self._model.size == "turbo"
+        if passage.listed and chosen != preferred and unsure:
             both = passage, written(preferred)
             return max(both, key=lambda one: heard[one.language] + one.evidence)
         return passage
