@@ -25,12 +25,13 @@ class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[mi
     yaml_implicit_resolvers: dict[str, Any] = {}  # noqa: RUF012
 
     def construct_mapping(self, node: Any, deep: bool = False) -> Any:
-        keys = set()
+        keys: set[str] = set()
         for key, _ in node.value:
-            if isinstance(key.value, str) and (key.value in keys or keys.add(key.value)):
+            if str(key.value) in keys:
                 raise yaml.MarkedYAMLError(
                     None, None, f"{key.value} is there twice", key.start_mark
                 )
+            keys.add(str(key.value))
         return super().construct_mapping(node, deep)
 
 

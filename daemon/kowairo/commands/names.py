@@ -93,7 +93,8 @@ class NameSpeller:
 
     def _classes(self, text: str) -> dict[str, str]:
         """The subclass of each noun, if the reader knows parts of speech."""
-        morphemes = getattr(self._sounds.reader, "morphemes", lambda _: [])(text)
+        analyse = getattr(self._sounds.reader, "morphemes", None)
+        morphemes = analyse(text) if analyse else []
         return {letters(word): kind for word, part, kind, _ in morphemes if part == "名詞"}
 
     def _runs(self, words: _Words) -> Iterator[tuple[int, int, str, str]]:

@@ -65,6 +65,7 @@ class Listener:
     def outcomes(self, trial: Trial, number: int) -> Iterator[Outcome]:
         name = f"{trial.group} {number} {trial.speaker} {trial.said}"
         file = self._folder / hashlib.sha256(name.encode()).hexdigest()[:16]
+        kept: dict[str, Any]
         kept = joblib.load(file) if file.exists() else {"samples": self._cut(trial.samples())}
         size, heard = len(kept), cache(lambda: _transcribe(kept["samples"], trial.language))
         if "transcript" not in kept:

@@ -68,7 +68,7 @@ def _padded(rows: list[Any], length: int, kind: Any) -> tuple[Any, Any]:
     values = np.zeros((len(rows), length, *np.shape(rows[0])[1:]), kind)
     for padded, row in zip(values, rows, strict=True):
         padded[: len(row)] = row
-    return values, np.float32([np.arange(length) >= len(row) for row in rows])
+    return values, np.array([np.arange(length) >= len(row) for row in rows], np.float32)
 
 
 def train(examples: list[_Example]) -> dict[str, Any]:
