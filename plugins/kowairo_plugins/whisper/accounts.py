@@ -3,11 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
-from typing import Any
 
 import numpy as np
 
+from kowairo.language.notation import simplifier
 from kowairo_plugins.whisper.confidence import confidence
 from kowairo_plugins.whisper.passages import Passage
 from kowairo_plugins.whisper.sentences import UNSPACED
@@ -53,16 +52,9 @@ def joined(passages: Sequence[Passage]) -> str:
         if passage.language in UNSPACED:
             words = _STRAY_SPACE.sub("", words)
         if passage.language == "zh":  # Whisper mixes in traditional characters despite its prompt.
-            words = _simplifier().convert(words)
+            words = simplifier().convert(words)
         if text and words:
             spaced = text[-1].isascii() or passage.language not in UNSPACED
             text += " " if spaced else "、" * text[-1].isalnum()
         text += words
     return text
-
-
-@cache
-def _simplifier() -> Any:
-    from opencc import OpenCC
-
-    return OpenCC("t2s")
