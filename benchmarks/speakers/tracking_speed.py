@@ -6,6 +6,7 @@ The encoder's pass is made first, as the embedder does in the daemon. Four peopl
 and the tracker is full of visitors.
 """
 
+import gc
 import time
 import tracemalloc
 from dataclasses import replace
@@ -52,6 +53,7 @@ def main() -> None:
         for _ in range(2):
             track(replace(first, print=stranger()), visitor)
         if visitor in (100, 500, 1000):
+            gc.collect()  # This empties the interpreter's free lists, which would look like growth.
             print(f"{visitor} visitors: {tracemalloc.get_traced_memory()[0] / 1e3:.0f} kB")
     tracemalloc.stop()
 
