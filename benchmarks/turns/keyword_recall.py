@@ -28,7 +28,7 @@ def _synthetic(corpora: Path, pattern: str, times: int, every: int = 1) -> Sayin
         for word in STOP_WORDS[:2]:
             speech = voice.synthesize(pattern.format(word))
             if times > 1:  # Open JTalk slurs a repeated word beyond recognition.
-                speech = np.tile(np.pad(trimmed(speech), 600), times)
+                speech = np.tile(np.pad(trimmed(speech, quiet_db=45), 600), times)
             sayings.append((mixed(speech, hush(9), 40, 0), word, times))
     return sayings
 

@@ -16,8 +16,6 @@ SETTINGS = Settings(language="ja,en", whisper_model="small")
 STOP_WORDS = ("止まって", "ストップ", "助けて", "stop", "help")
 WAKE_WORDS = ("alexa", "computer", "jarvis", "smart mirror")
 
-_QUIET_DB = 25
-
 
 @cache
 def _recognizer() -> Recognizer:
@@ -28,11 +26,11 @@ def spotter(*keywords: str) -> KeywordSpotter:
     return KeywordSpotter(ListFile("keywords", "\n".join(keywords)), SETTINGS, _recognizer())
 
 
-def trimmed(samples: Samples) -> Samples:
-    """From the first to the last frame that is within 25 dB of the loudest."""
+def trimmed(samples: Samples, quiet_db: float = 25) -> Samples:
+    """From the first to the last frame that is within `quiet_db` of the loudest."""
     frames = samples[: len(samples) // FRAME * FRAME].reshape(-1, FRAME)
     levels = np.array([level_db(frame) for frame in frames])
-    loud = np.flatnonzero(levels > levels.max() - _QUIET_DB)
+    loud = np.flatnonzero(levels > levels.max() - quiet_db)
     return samples[loud[0] * FRAME : (loud[-1] + 1) * FRAME]
 
 
