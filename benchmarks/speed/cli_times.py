@@ -34,7 +34,9 @@ def main(corpora: Path) -> None:
         os.environ.setdefault("NUMBA_CACHE_DIR", str(paths.cache_dir() / "numba"))
         os.environ["XDG_DATA_HOME"] = name
         try:
-            show("models pull --from (a copy)", "models", "pull", "whisper-small", "--from", whisper)
+            show(
+                "models pull --from (a copy)", "models", "pull", "whisper-small", "--from", whisper
+            )
             store.pull("jnas-mono", corpora.parent / "models" / "jnas-mono")
             light(corpora, folder)
             heavy(corpora, folder)

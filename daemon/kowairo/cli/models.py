@@ -56,12 +56,12 @@ def prepare(source: Path | None, config: str | None, **flags: Any) -> None:
     """Install what these settings need, and compile the kernels."""
     from kowairo.models.store import with_models
     from kowairo.pipeline.runner import Pipeline
-    from kowairo.pipeline.stages import EMOTION_WORKER, RECOGNIZER_WORKER
+    from kowairo.pipeline.stages import WORKERS
     from kowairo.service.workers.lifecycle import warm_up
 
     settings = load_settings(config, flags)
     pipeline = Pipeline(settings, fetch=False)
-    for worker in (RECOGNIZER_WORKER, EMOTION_WORKER):
+    for worker in WORKERS:
         warm_up(worker, with_models(partial(pipeline.engines, worker), settings, source))
     click.echo("ready: the daemon will start without a network")
 

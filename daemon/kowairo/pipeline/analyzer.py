@@ -72,8 +72,10 @@ class Analyzer:
         """
         if not self.settings.each_channel:
             return list(self._results(audio, rate, whole, None))
-        file = isinstance(audio, str | Path)
-        count = channel_count(str(audio)) if file else (*np.shape(audio), 1, 1)[1]
+        if isinstance(audio, str | Path):
+            count = channel_count(audio)
+        else:
+            count = (*np.asarray(audio).shape, 1, 1)[1]
         found = [one for n in range(count) for one in self._results(audio, rate, whole, n)]
         return sorted(found, key=lambda result: result.start)
 

@@ -4,7 +4,7 @@ Each stage names its worker and its inputs, and runs as soon as those are there.
 on nothing in the emotion worker, so they never wait for it.
 """
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from kowairo.audio.keyword_windows import KeywordWindow
 from kowairo.audio.segmenter import LONGEST_WAIT, SHORTEST_WAIT, Verdict
@@ -42,6 +42,7 @@ def _load_emotion(setup: Setup, lanes: int) -> "EmotionAnalyzer":
 
 RECOGNIZER_WORKER = WorkerKind("recognizer", _load_recognition)
 EMOTION_WORKER = WorkerKind("emotion", _load_emotion)
+WORKERS: tuple[WorkerKind[Any], ...] = (RECOGNIZER_WORKER, EMOTION_WORKER)
 DAEMON = WorkerKind("daemon", Conversation)
 """Not a process of its own: its stages are quick, and run where the conversation is kept."""
 

@@ -18,7 +18,7 @@ from kowairo.errors import KowairoError
 from kowairo.interfaces import FRAME, RATE, Block, Samples, load_plugin
 from kowairo.pipeline.finals import plan_for
 from kowairo.pipeline.runner import Pipeline, results_for
-from kowairo.pipeline.stages import EMOTION_WORKER, RECOGNIZER_WORKER
+from kowairo.pipeline.stages import WORKERS
 from kowairo.processes import cores
 from kowairo.service.input.listener import open_source, source_name
 from kowairo.service.transport.publisher import Publisher
@@ -106,8 +106,7 @@ def _port(settings: Settings) -> Finding:
 def _engines(settings: Settings) -> Iterator[Finding]:
     try:
         pipeline = Pipeline(settings, fetch=False)
-        workers = (RECOGNIZER_WORKER, EMOTION_WORKER)
-        greetings = [warm_up(kind, pipeline.engines(kind))[0] for kind in workers]
+        greetings = [warm_up(kind, pipeline.engines(kind))[0] for kind in WORKERS]
     except KowairoError as error:
         yield Finding("models", "fail", str(error))
         return

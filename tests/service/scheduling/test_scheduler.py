@@ -6,8 +6,6 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from kowairo.speakers.prints import Calibration, VoicePrint
-from kowairo.speakers.results import KnownSpeaker, VoiceSample
 
 from kowairo.audio.segmenter import SHORTEST_WAIT, Resumed, Span, Verdict, VerdictWanted
 from kowairo.audio.utterances import Began, Paused, Utterance, Window
@@ -27,6 +25,8 @@ from kowairo.service.scheduling.jobs import Heard, Stream
 from kowairo.service.scheduling.scheduler import Scheduler
 from kowairo.service.scheduling.shedding import BACKLOG
 from kowairo.service.scheduling.utterance_queue import UtteranceQueue
+from kowairo.speakers.prints import Calibration, VoicePrint
+from kowairo.speakers.results import KnownSpeaker, VoiceSample
 from support.daemon import outcomes
 
 NOTHING = np.zeros(0, np.float32)

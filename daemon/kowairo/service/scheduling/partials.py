@@ -60,8 +60,8 @@ class Partials:
             if EMBEDDING in self.emotion.results:
                 self._speech = self.emotion.results.speech
             if tell and (prosody := self.emotion.results.get(PROSODY)):
-                point = {"valence": prosody.emotion.valence, "arousal": prosody.emotion.arousal}
-                self.entry.tell(events.EmotionPartial(**point))
+                valence, arousal = prosody.emotion.valence, prosody.emotion.arousal
+                self.entry.tell(events.EmotionPartial(valence=valence, arousal=arousal))
             if self.emotion.hopeless or PROSODY in self.emotion.results:
                 self.emotion = None
         if self.text and (self.text.hopeless or PARTIAL_TEXT in self.text.results):

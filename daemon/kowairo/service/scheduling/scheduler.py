@@ -127,7 +127,7 @@ class Scheduler:
     ) -> None:
         """Take a change in the open utterance."""
         entry, plan = partials.entry, self.plan
-        everything = (*plan.verdicts, *plan.finals)
+        everything: tuple[Stage[Any, Any], ...] = (*plan.verdicts, *plan.finals)
         match cut:
             case Paused(utterance, span):
                 targets = everything if self._live.settings.speculate else ()

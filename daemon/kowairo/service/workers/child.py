@@ -31,7 +31,7 @@ def _receive() -> Any:
     return pickle.loads(sys.stdin.buffer.read(LENGTH.unpack(header)[0]))
 
 
-def _described(error: Exception) -> str:
+def _described(error: BaseException) -> str:
     """Where it went wrong. Not the message, which may quote what was said."""
     place = traceback.extract_tb(error.__traceback__)[-1]
     return f"{type(error).__name__} at {Path(place.filename).name}:{place.lineno}"
