@@ -16,6 +16,7 @@ from kowairo import paths, sandbox
 from kowairo.errors import KowairoError
 from kowairo.events import DEFAULT_ENDPOINT
 from kowairo.files import read_text
+from kowairo.processes import cores
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -120,12 +121,20 @@ _PATHS = (
 )
 
 
+def live_defaults() -> dict[str, Any]:
+    """The daemon's own defaults. Somebody waits for its results, so Whisper gets two threads."""
+    return {"threads": min(2, cores())}
+
+
 def load_settings(
     config: str | Path | None = None,
     flags: Mapping[str, Any] | None = None,
     environment: Mapping[str, str] | None = None,
+    defaults: Mapping[str, Any] | None = None,
 ) -> Settings:
     """Merge the sources of settings. Flags that are None count as not given.
+
+    A command may have `defaults` of its own, which every other source overrides.
 
     Without `config` or KOWAIRO_CONFIG, kowairo.toml in the configuration folder is read if it
     is there.
@@ -145,7 +154,7 @@ def load_settings(
     file = Path(config or named or paths.config_dir() / "kowairo.toml")
     if config or named or file.exists():
         given = {**_from_file(file, given.get("encoding", "utf-8")), **given}
-    return _validated({**_preset(given.get("preset")), **given})
+    return _validated({**(defaults or {}), **_preset(given.get("preset")), **given})
 
 
 def _from_file(file: Path, encoding: str) -> dict[str, Any]:

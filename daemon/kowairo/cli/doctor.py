@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from kowairo.cli import options
-from kowairo.config import load_settings
+from kowairo.config import live_defaults, load_settings
 from kowairo.text import printable
 
 _COLORS = {"ok": "green", "warn": "yellow", "fail": "red"}
@@ -26,7 +26,7 @@ def command(seconds: float, as_json: bool, config: str | None, **flags: Any) -> 
     """Check the microphone, models, port and speed, and say what to mend."""
     from kowairo.service.doctor import examine
 
-    settings, failed = load_settings(config, flags), False
+    settings, failed = load_settings(config, flags, defaults=live_defaults()), False
     if settings.input == "mic":
         click.echo(
             f"Listening for {seconds:g} s: say something as you would to the robot.", err=True

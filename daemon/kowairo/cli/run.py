@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from kowairo.cli import options
-from kowairo.config import load_settings
+from kowairo.config import live_defaults, load_settings
 
 
 @click.command("run")
@@ -27,4 +27,4 @@ def command(config: str | None, **flags: Any) -> None:
 
     from kowairo.service.daemon import serve
 
-    asyncio.run(serve(lambda: load_settings(config, flags)))
+    asyncio.run(serve(lambda: load_settings(config, flags, defaults=live_defaults())))
