@@ -17,13 +17,13 @@ from kowairo.config import Settings
 from kowairo.interfaces import RATE, Samples
 from kowairo_plugins.whisper import encoder
 from kowairo_plugins.whisper.decoder import TokenTree
-from kowairo_plugins.whisper.model import Model
+from kowairo_plugins.whisper.model import WhisperNetwork
 from kowairo_plugins.whisper.recognizer import Whisper
 
 _STAGES = {
     "spectrogram": (encoder, "log_mel"),
     "encoder": (encoder.Encoder, "step"),
-    "keys and values": (Model, "_project"),
+    "keys and values": (WhisperNetwork, "_project"),
     "decoder layers": (TokenTree, "_run"),
     "logits": (TokenTree, "_log_probabilities"),
 }

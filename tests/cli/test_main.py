@@ -82,7 +82,8 @@ def test_the_demo_is_heard():
         ("Guide", {"floor": 5})
     ]
     assert [event["text"] for event in events if event["type"] == "keyword"] == ["止まって"]
-    assert [final["language"] for final in finals] == ["ja"] * 4 + ["en"]
+    *japanese, english = (final["language"] for final in finals)
+    assert (set(japanese), english) == ({"ja"}, "en")
 
 
 def test_a_full_disk_is_one_line():

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import msgspec
 
-from kowairo.commands.keyword_candidates import Candidate
+from kowairo.commands.keyword_candidates import KeywordCandidate
 from kowairo.commands.keyword_history import Spotted
 
 RATES_FILE = Path(__file__).with_name("keyword_rates.json")
@@ -57,14 +57,14 @@ def _weights() -> dict[str, dict[str, float]]:
     return msgspec.json.decode(RATES_FILE.read_bytes(), type=dict[str, dict[str, float]])
 
 
-def _false_an_hour(candidate: Candidate, traits: Traits) -> float:
+def _false_an_hour(candidate: KeywordCandidate, traits: Traits) -> float:
     """How often speech gives such a candidate falsely. Other languages count as English."""
     weights = _weights().get(candidate.word.language, _weights()["en"])
     terms = signs(candidate.word.confidence, traits, candidate.alone)
     return math.exp(sum(weights[name] * value for name, value in terms.items()))
 
 
-def accepted(found: Sequence[Candidate], traits: Mapping[str, Traits]) -> list[Spotted]:
+def accepted(found: Sequence[KeywordCandidate], traits: Mapping[str, Traits]) -> list[Spotted]:
     """The likeliest keyword for each place, with a confidence that is 0.5 at its threshold."""
     words: list[Spotted] = []
     for candidate in sorted(found, key=lambda candidate: -candidate.word.confidence):

@@ -18,7 +18,7 @@ _JITTER_S = 0.06  # The times of two tokens may be out of order by this much.
 
 
 @dataclass(frozen=True)
-class Candidate:
+class KeywordCandidate:
     """A whole keyword that may have been said."""
 
     word: Spotted
@@ -29,7 +29,7 @@ class Candidate:
 
 def candidates(
     hearings: Sequence[WindowTranscript], window: KeywordWindow, keywords: KeywordList
-) -> list[Candidate]:
+) -> list[KeywordCandidate]:
     """The whole keywords that the hearings may hold.
 
     A word such as "stop" is heard in either language, so its probabilities in them are added.
@@ -48,7 +48,7 @@ def candidates(
 
 def _in_hearing(
     hearing: WindowTranscript, window: KeywordWindow, keywords: KeywordList
-) -> Iterator[Candidate]:
+) -> Iterator[KeywordCandidate]:
     # The spellings of a keyword at one place share its probability.
     summed: dict[tuple[str, float], Sighting] = {}
     for sighting in sorted(hearing.sightings, key=lambda sighting: -sighting.score):
@@ -65,7 +65,7 @@ def _in_hearing(
         if whole and in_order and end_s - start_s >= _QUICKEST_SOUND_S * keywords.length[keyword]:
             probability = math.exp(sighting.score) * hearing.share
             word = Spotted(keyword, probability, start_s, end_s, keywords.language[keyword])
-            yield Candidate(word, alone=window.paused and _covers_all(sighting, hearing))
+            yield KeywordCandidate(word, alone=window.paused and _covers_all(sighting, hearing))
 
 
 def _covers_all(sighting: Sighting, hearing: WindowTranscript) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 
 from kowairo.audio.keyword_windows import HOP, LENGTH, KeywordWindow
 from kowairo.commands.keyword_acceptance import Traits, accepted
-from kowairo.commands.keyword_candidates import Candidate, candidates
+from kowairo.commands.keyword_candidates import KeywordCandidate, candidates
 from kowairo.commands.keyword_hearing import KeywordRecognizer, WindowTranscript
 from kowairo.commands.keyword_history import Spotted
 from kowairo.commands.keyword_list import KeywordList, spellings_of
@@ -57,7 +57,7 @@ class KeywordSpotter:
             return self._in_transcript(window)
         return accepted(self.candidates(window), self.traits)
 
-    def candidates(self, window: KeywordWindow) -> list[Candidate]:
+    def candidates(self, window: KeywordWindow) -> list[KeywordCandidate]:
         """The keywords that may be in `window`, however unlikely, if the recogniser weighs them.
 
         To save time, only as much of the window's end is heard as the longest keyword needs.

@@ -27,7 +27,7 @@ _KANA = r"[ぁ-ゖァ-ヶー][ぁ-ゖァ-ヶー・、。!? ]*"
 _APPENDED = re.compile(rf"(.+?)(?: ?\(({_KANA})\)| ({_KANA}))")
 
 
-class _Header(NamedTuple):
+class _Columns(NamedTuple):
     delimiter: str
     columns: list[int]
     """Where the text stands, and then any reading."""
@@ -58,7 +58,7 @@ def read_list(file: ListFile | None, languages: Sequence[str], *, phrases: bool)
     return list(dict.fromkeys(entries))
 
 
-def _below_header(rows: list[tuple[int, str]]) -> tuple[list[tuple[int, str]], _Header | None]:
+def _below_header(rows: list[tuple[int, str]]) -> tuple[list[tuple[int, str]], _Columns | None]:
     """The rows under the header, and the header if there is one."""
     found = find_header(
         [_folded(line) for _, line in rows[:10]], lambda names: bool(_columns(names))
@@ -67,7 +67,7 @@ def _below_header(rows: list[tuple[int, str]]) -> tuple[list[tuple[int, str]], _
         return rows, None
     index, delimiter = found
     names = [column_name(cell.strip('" ')) for cell in _folded(rows[index][1]).split(delimiter)]
-    return rows[index + 1 :], _Header(delimiter, _columns(names))
+    return rows[index + 1 :], _Columns(delimiter, _columns(names))
 
 
 def _columns(names: list[str]) -> list[int]:
@@ -79,7 +79,7 @@ def _columns(names: list[str]) -> list[int]:
     return [texts[0], *readings[:1]] if texts and (readings or others) else []
 
 
-def _entry(line: str, header: _Header | None, sounds: Pronouncer, phrases: bool) -> Entry:
+def _entry(line: str, header: _Columns | None, sounds: Pronouncer, phrases: bool) -> Entry:
     if "\0" in line:
         raise ValueError("it is not plain text; save the file as UTF-8, or name its --encoding")
     if len(line) > _LONGEST_LINE:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kowairo.interfaces import Samples
-from kowairo_plugins.whisper.model import Model
+from kowairo_plugins.whisper.model import WhisperNetwork
 from kowairo_plugins.whisper.weights import HEAD
 
 Indices = NDArray[np.intp]
@@ -31,9 +31,13 @@ class TokenTree:
     """
 
     def __init__(
-        self, model: Model, memory: dict[str, Samples], language: str, context: Sequence[int] = ()
+        self,
+        model: WhisperNetwork,
+        memory: dict[str, Samples],
+        language: str,
+        context: Sequence[int] = (),
     ) -> None:
-        """Run the prompt. `memory` comes from `Model.memory`, and `context` is official tokens."""
+        """Run the prompt. `memory` comes from `model.memory`, and `context` is official tokens."""
         self._model, self._memory = model, memory
         self.vocabulary = model.vocabulary(language)
         cached = [x for x in model.layers.get_inputs() if x.name.startswith("past")]

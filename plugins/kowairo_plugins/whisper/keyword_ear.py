@@ -10,7 +10,7 @@ from kowairo.interfaces import RATE
 from kowairo_plugins.whisper.decoder import TokenTree, log_softmax
 from kowairo_plugins.whisper.encoder import EncoderPass
 from kowairo_plugins.whisper.keyword_search import KeywordSearch
-from kowairo_plugins.whisper.model import Model
+from kowairo_plugins.whisper.model import WhisperNetwork
 
 _BYTES = 255  # The tokens up to this one are single bytes, in no order of frequency.
 _LEAST_SHARE = 0.25
@@ -23,7 +23,10 @@ class WhisperEar:
     """`languages` may be spoken, or any if it is empty. `spellings` are by language."""
 
     def __init__(
-        self, model: Model, languages: Sequence[str], spellings: Mapping[str, Mapping[str, str]]
+        self,
+        model: WhisperNetwork,
+        languages: Sequence[str],
+        spellings: Mapping[str, Mapping[str, str]],
     ) -> None:
         self._model = model
         known = model.tokens.table.languages

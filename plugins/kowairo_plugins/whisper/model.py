@@ -20,7 +20,7 @@ from kowairo_plugins.whisper.vocabulary import Tokens, Vocabulary
 _SIZES = {384: "tiny", 512: "base", 768: "small", 1280: "turbo"}  # by width
 
 
-class Model:
+class WhisperNetwork:
     """An installed model's encoder and decoder. Several threads may use it at the same time."""
 
     def __init__(self, folder: Path, threads: int = 1) -> None:

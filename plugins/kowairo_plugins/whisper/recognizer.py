@@ -13,7 +13,7 @@ from kowairo_plugins.whisper.beam import decode
 from kowairo_plugins.whisper.confidence import signs
 from kowairo_plugins.whisper.keyword_ear import WhisperEar
 from kowairo_plugins.whisper.memo import AudioMemo
-from kowairo_plugins.whisper.model import Model
+from kowairo_plugins.whisper.model import WhisperNetwork
 from kowairo_plugins.whisper.passages import Passage
 from kowairo_plugins.whisper.pieces import pieces
 from kowairo_plugins.whisper.rescoring import EncodedSpeech
@@ -32,7 +32,7 @@ class Whisper:
     def __init__(self, settings: Settings, lanes: int = 1) -> None:
         name = f"whisper-{settings.whisper_model}"
         folder = store.locate(name if name in plugins("models") else settings.whisper_model)
-        self.model = Model(folder, settings.threads)
+        self.model = WhisperNetwork(folder, settings.threads)
         for language in settings.languages:
             if language not in self.model.tokens.table.languages:
                 raise KowairoError(

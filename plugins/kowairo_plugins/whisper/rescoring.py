@@ -9,7 +9,7 @@ import numpy as np
 from kowairo.interfaces import RATE, Constraint, Hypothesis, Samples
 from kowairo_plugins.whisper.decoder import ROOT, TokenTree, log_softmax
 from kowairo_plugins.whisper.encoder import EncoderPass
-from kowairo_plugins.whisper.model import Model
+from kowairo_plugins.whisper.model import WhisperNetwork
 from kowairo_plugins.whisper.search import confirm, search
 from kowairo_plugins.whisper.sentences import ending, full_stop, written
 from kowairo_plugins.whisper.spectrogram import LONGEST
@@ -24,7 +24,7 @@ _NODES_A_PASS = 256  # This bounds the memory of a pass.
 class EncodedSpeech:
     """Some speech, ready for the decoder. Only its first 30 s are heard. For one thread."""
 
-    def __init__(self, model: Model, samples: Samples, remember: bool = True) -> None:
+    def __init__(self, model: WhisperNetwork, samples: Samples, remember: bool = True) -> None:
         """With `remember`, the encoder's pass is shared with others who have the same samples."""
         self.model, self.samples = model, samples[:LONGEST]
         self.limit = min(_MOST_TOKENS, 10 + round(_TOKENS_A_SECOND * len(self.samples) / RATE))

@@ -9,7 +9,7 @@ from kowairo_plugins.whisper.coverage import Coverage
 from kowairo_plugins.whisper.drafts import Text
 from kowairo_plugins.whisper.languages import choose_language
 from kowairo_plugins.whisper.loudness import Loudness
-from kowairo_plugins.whisper.model import Model
+from kowairo_plugins.whisper.model import WhisperNetwork
 from kowairo_plugins.whisper.passages import Passage
 from kowairo_plugins.whisper.rescoring import EncodedSpeech
 from kowairo_plugins.whisper.spectrogram import STEP
@@ -24,7 +24,7 @@ _UNSURE = -0.9  # Below this mean log probability of a token, the language may h
 class Transcriber:
     """Turns pieces of speech into passages. Several threads may use it at the same time."""
 
-    def __init__(self, model: Model, languages: Sequence[str]) -> None:
+    def __init__(self, model: WhisperNetwork, languages: Sequence[str]) -> None:
         self._model, self._languages = model, languages
 
     def glance(self, speech: EncodedSpeech, preferred: str, drafts: Drafts) -> Passage:

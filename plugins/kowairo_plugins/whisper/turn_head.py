@@ -15,7 +15,7 @@ from safetensors.numpy import load_file
 from kowairo.interfaces import Samples
 from kowairo_plugins.whisper.beam import Attempt
 from kowairo_plugins.whisper.encoder import standardized
-from kowairo_plugins.whisper.model import Model
+from kowairo_plugins.whisper.model import WhisperNetwork
 
 _FILE = Path(__file__).with_name("turn_head.safetensors")
 _SMALL = (12, 768)  # These are the blocks and the width of the model that the head was fitted to.
@@ -23,7 +23,9 @@ _LAST_FRAMES = 8  # These are the last 160 ms of the audio.
 _WORD = re.compile(r"[\w\ufffd]")
 
 
-def turn_features(model: Model, samples: Samples, attempt: Attempt, language: str) -> Samples:
+def turn_features(
+    model: WhisperNetwork, samples: Samples, attempt: Attempt, language: str
+) -> Samples:
     """The head's input for `samples`, of which `attempt` is the transcript."""
     encoded, pieces = model.encoder.encode(samples), model.vocabulary(language).pieces
     spelled = (pieces[token].decode(errors="replace") for token in attempt.tokens)
@@ -35,7 +37,9 @@ def turn_features(model: Model, samples: Samples, attempt: Attempt, language: st
     return np.concatenate([*standardized(attempt.states[[words, -1]]), *voice])
 
 
-def finished(model: Model, samples: Samples, attempt: Attempt, language: str) -> float | None:
+def finished(
+    model: WhisperNetwork, samples: Samples, attempt: Attempt, language: str
+) -> float | None:
     """The probability that the turn is over; None for a model other than Whisper small."""
     if (model.encoder.blocks, attempt.states.shape[1]) != _SMALL:
         return None

@@ -29,13 +29,13 @@ _ENVIRONMENT = {
     # Every utterance has another length. By default each thread keeps a heap of its own, with
     # freed buffers of each length, which doubles the memory.
     "MALLOC_ARENA_MAX": "1",
-    "MALLOC_MMAP_THRESHOLD_": "2500000",
-    "MALLOC_TRIM_THRESHOLD_": "16000000",
+    "MALLOC_MMAP_THRESHOLD_": "8000000",
+    "MALLOC_TRIM_THRESHOLD_": "48000000",
 }
 
 
 @dataclass
-class _Call:
+class _PendingCall:
     reply: Callable[[Any], None]
     budget: float
 
@@ -50,7 +50,7 @@ class Worker:
         self.greeting: Greeting | None = None
         """None unless the worker is ready."""
         self._process: asyncio.subprocess.Process | None = None
-        self._calls: dict[int, _Call] = {}
+        self._calls: dict[int, _PendingCall] = {}
         self._numbers = itertools.count(1)
         self._cpu, self._still = 0.0, 0
         self._hung = False
@@ -98,7 +98,7 @@ class Worker:
             self._cpu, self._still = self._cpu_used(), 0
         number = next(self._numbers)
         budget = max(3.0, 20 * self._cost) * (1 + seconds / 4)
-        self._calls[number] = _Call(reply, budget)
+        self._calls[number] = _PendingCall(reply, budget)
         self._send((number, function, argument))
 
     async def serve(self) -> str:

@@ -12,7 +12,7 @@ from kowairo.commands.acceptance import FILE, Rules
 from kowairo.files import atomic_write
 from kowairo.training.commands.corpus import gather
 from kowairo.training.commands.fitting import CUES, fit, tally
-from kowairo.training.commands.hearing import Listener
+from kowairo.training.commands.hearing import TrialListener
 
 
 def main() -> None:
@@ -31,7 +31,7 @@ def main() -> None:
     trials, enrolments = gather(options.corpora, sorted(options.voices))
     order = list(enumerate(trials))
     random.Random(1).shuffle(order)
-    listener = Listener(options.cache, enrolments)
+    listener = TrialListener(options.cache, enrolments)
     outcomes = [
         outcome
         for number, trial in tqdm(order[: options.trials], disable=None)

@@ -10,7 +10,7 @@ from kowairo.commands.acceptance import Rule, accepted
 from kowairo.commands.cues import of_exact
 from kowairo.commands.grammar import Goal, Sentence
 from kowairo.language.pronunciation import pronouncer
-from kowairo.training.commands.hearing import Outcome
+from kowairo.training.commands.hearing import TrialOutcome
 
 _TEXT = (
     "japanese",
@@ -50,7 +50,7 @@ _NEAR_MISSES = 0.5
 """The trials have a near miss for every command. In use they are taken to be this much rarer."""
 
 
-def fit(outcomes: Sequence[Outcome]) -> dict[str, Rule]:
+def fit(outcomes: Sequence[TrialOutcome]) -> dict[str, Rule]:
     """A rule for each kind of evidence, and one for the confidence of an exact match."""
     exact = [
         (
@@ -80,7 +80,7 @@ def fit(outcomes: Sequence[Outcome]) -> dict[str, Rule]:
 
 
 def tally(
-    outcomes: Sequence[Outcome], rules: Mapping[str, Rule], kind: str
+    outcomes: Sequence[TrialOutcome], rules: Mapping[str, Rule], kind: str
 ) -> dict[str, Counter[str]]:
     """For each group of trials, how the rule for one kind of evidence does."""
     groups: dict[str, Counter[str]] = {}
@@ -100,7 +100,7 @@ def tally(
     return groups
 
 
-def _has(outcome: Outcome, kind: str) -> bool:
+def _has(outcome: TrialOutcome, kind: str) -> bool:
     """Whether a trial has this kind of evidence. Every Japanese speaker has a profile."""
     return outcome.trial.language == "ja" or not ("phones" in kind or "profile" in kind)
 
@@ -115,7 +115,7 @@ def _regression(pairs: Sequence[tuple[Mapping[str, float], bool]], names: Sequen
     return Rule(round(bias, 4), dict(zip(names, weights.round(4).tolist(), strict=True)), {})
 
 
-def _threshold(rule: Rule, outcomes: Sequence[Outcome], share: float) -> float:
+def _threshold(rule: Rule, outcomes: Sequence[TrialOutcome], share: float) -> float:
     others = [o for o in outcomes if o.answer is None]
     risks = [max((rule.probability(c.cues) for c in o.candidates), default=0) for o in others]
     return round(max(float(np.quantile(risks or [1], 1 - share)), 0.5), 3)

@@ -26,7 +26,7 @@ from kowairo.training.commands.trials import Lists, Trial
 
 
 @dataclass(frozen=True)
-class Outcome:
+class TrialOutcome:
     """One trial with one list."""
 
     trial: Trial
@@ -52,7 +52,7 @@ class _Remembered:
         return ask
 
 
-class Listener:
+class TrialListener:
     """`folder` keeps the audio and every answer, so that fitting again takes seconds."""
 
     def __init__(self, folder: Path, enrolments: dict[str, Callable[[], list[Any]]]) -> None:
@@ -62,7 +62,7 @@ class Listener:
         self._spotter = cache(self._make_spotter)
         self._adapted = cache(self._adapt)
 
-    def outcomes(self, trial: Trial, number: int) -> Iterator[Outcome]:
+    def outcomes(self, trial: Trial, number: int) -> Iterator[TrialOutcome]:
         name = f"{trial.group} {number} {trial.speaker} {trial.said}"
         file = self._folder / hashlib.sha256(name.encode()).hexdigest()[:16]
         kept: dict[str, Any]
@@ -87,7 +87,7 @@ class Listener:
                 favoured = commands.favoured(evidence)
                 said = Wording("", transcript.text, "")
                 near = candidates(lookup, transcript, said, evidence, favoured, every_cue=True)
-            yield Outcome(trial, transcript, answer, exact[1].goal if exact else None, near)
+            yield TrialOutcome(trial, transcript, answer, exact[1].goal if exact else None, near)
         if len(kept) > size:
             joblib.dump(kept, file)
 

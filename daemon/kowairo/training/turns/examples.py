@@ -9,7 +9,7 @@ from kowairo.audio.conversion import read_audio
 from kowairo.training.corpora import synthetic
 from kowairo.training.corpora.degradation import degraded
 from kowairo.training.corpora.manifest import Clip, read_manifest
-from kowairo.training.turns.pauses import Silence, silences
+from kowairo.training.turns.pauses import SpokenPause, silences
 
 _SHORTEST_PAUSE = 5
 """Pauses of 160 ms are learned from, since longer ones are rare in read speech."""
@@ -44,13 +44,13 @@ def training_clips(corpora: Path, name: str, languages: str, count: int) -> list
     return [clips[index] for index in np.random.default_rng(0).permutation(len(clips))[:count]]
 
 
-def recorded_silences(corpora: Path) -> Iterator[tuple[Clip, Silence]]:
+def recorded_silences(corpora: Path) -> Iterator[tuple[Clip, SpokenPause]]:
     """The pauses and ends of real speech."""
     for name, languages, count, share in _SOURCES:
         yield from _silences(training_clips(corpora, name, languages, count), share)
 
 
-def synthetic_silences(corpora: Path) -> Iterator[tuple[Clip, Silence]]:
+def synthetic_silences(corpora: Path) -> Iterator[tuple[Clip, SpokenPause]]:
     """Short, emotional Japanese. In read speech, nearly all that is short is unfinished."""
     sentences = synthetic.sentences(corpora / "ita-text")
     for voice in sorted((corpora / "hts-voices").iterdir()):
@@ -59,7 +59,7 @@ def synthetic_silences(corpora: Path) -> Iterator[tuple[Clip, Silence]]:
             yield from _silences([reading.clip for reading in readings], 1.0)
 
 
-def _silences(clips: Sequence[Clip], share_of_ends: float) -> Iterator[tuple[Clip, Silence]]:
+def _silences(clips: Sequence[Clip], share_of_ends: float) -> Iterator[tuple[Clip, SpokenPause]]:
     """Every fourth clip is heard through a synthetic room and microphone."""
     for number, clip in enumerate(clips):
         random, samples = np.random.default_rng(number), read_audio(clip.path)

@@ -11,7 +11,7 @@ from sklearn.linear_model import PoissonRegressor
 
 from kowairo.audio.conversion import read_audio
 from kowairo.commands.keyword_acceptance import LEAST, Traits, signs
-from kowairo.commands.keyword_candidates import Candidate
+from kowairo.commands.keyword_candidates import KeywordCandidate
 from kowairo.commands.keywords import KeywordSpotter
 from kowairo.commands.list_files import ListFile
 from kowairo.config import Settings
@@ -40,12 +40,12 @@ _WORDS_A_LENGTH = 35
 
 
 @dataclass(frozen=True)
-class Trial:
+class KeywordTrial:
     """What was found in one clip."""
 
     clip: Clip
     speech_s: float
-    found: list[Candidate]
+    found: list[KeywordCandidate]
     said: set[str]
     """The keywords whose sound or spelling the text has, perhaps inside another word."""
 
@@ -67,7 +67,7 @@ def _vocabulary(clips: Sequence[Clip], language: str) -> list[str]:
     return [word for some in by_length for word in some[:_WORDS_A_LENGTH]]
 
 
-def trials(corpora: Path, language: str) -> tuple[dict[str, Traits], list[Trial]]:
+def trials(corpora: Path, language: str) -> tuple[dict[str, Traits], list[KeywordTrial]]:
     """Listen for many words in training speech, every third clip of it in noise at 10 dB."""
     sources = _SOURCES[language]
     clips = [c for name, count in sources for c in training_clips(corpora, name, language, count)]
@@ -83,7 +83,9 @@ def trials(corpora: Path, language: str) -> tuple[dict[str, Traits], list[Trial]
     return traits, list(_trials(spotter, clips, language))
 
 
-def _trials(spotter: KeywordSpotter, clips: Sequence[Clip], language: str) -> Iterator[Trial]:
+def _trials(
+    spotter: KeywordSpotter, clips: Sequence[Clip], language: str
+) -> Iterator[KeywordTrial]:
     sounds = pronouncer(language)
     keywords = {word: sounds.of(word) for word in spotter.keywords.length}
     for number, clip in enumerate(clips):
@@ -94,10 +96,10 @@ def _trials(spotter: KeywordSpotter, clips: Sequence[Clip], language: str) -> It
         found = [candidate for _, window in heard for candidate in spotter.candidates(window)]
         text = sounds.of(clip.text)
         said = {word for word, sound in keywords.items() if sound in text or word in clip.text}
-        yield Trial(clip, heard[-1][0] - heard[0][0] + 0.1 if heard else 0.0, found, said)
+        yield KeywordTrial(clip, heard[-1][0] - heard[0][0] + 0.1 if heard else 0.0, found, said)
 
 
-def fit_rates(traits: Mapping[str, Traits], heard: Sequence[Trial]) -> dict[str, float]:
+def fit_rates(traits: Mapping[str, Traits], heard: Sequence[KeywordTrial]) -> dict[str, float]:
     """The weights of a Poisson regression of the false keywords in an hour on their signs."""
     false: defaultdict[tuple[str, bool], list[float]] = defaultdict(list)
     for trial in heard:

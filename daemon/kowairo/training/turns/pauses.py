@@ -24,7 +24,7 @@ _STRETCHED = round(0.8 * RATE)
 
 
 @dataclass(frozen=True)
-class Silence:
+class SpokenPause:
     """A silence at which the daemon asks whether the turn is over."""
 
     samples: Samples
@@ -37,7 +37,7 @@ class Silence:
 
 def silences(
     recording: Samples, text: str, shortest: int = TRUE_PAUSE, kept: int = 25
-) -> list[Silence]:
+) -> list[SpokenPause]:
     """The end of a recording of `text`, and each of its pauses of `shortest` frames or more.
 
     Up to `kept` frames of each silence stay as they are, and the room's own sound follows. A
@@ -62,7 +62,7 @@ def silences(
         heard = np.concatenate([samples[: min(end - 2, start + kept) * FRAME], sound])
         if span := _last_span(heard):
             audio, final = heard[span.first * FRAME : span.last * FRAME], bool(end == len(frames))
-            found.append(Silence(audio, final, bool(end - start >= TRUE_PAUSE)))
+            found.append(SpokenPause(audio, final, bool(end - start >= TRUE_PAUSE)))
     return found
 
 
