@@ -63,14 +63,14 @@ def of_text(
     }
 
 
-def of_scores(lead: float, rivals: Sequence[float]) -> dict[str, float]:
-    """The command's lead over the transcript, and over other commands whose leads are `rivals`."""
-    margin = lead - max(rivals, default=-math.inf)
+def of_scores(lead: float, competitors: Sequence[float]) -> dict[str, float]:
+    """The command's lead over the transcript, and over others whose leads are `competitors`."""
+    margin = lead - max(competitors, default=-math.inf)
     return {"lead": min(lead, 3.0), "margin": min(max(margin, -5.0), 5.0)}
 
 
 def of_phones(phones: HeardPhones, sound: str, heard: str) -> dict[str, float]:
-    """How much better the command's `sound` fits the phones than each kind of rival does."""
+    """How much better the command's `sound` fits the phones than each kind of competitor does."""
     slips, endings = one_change(sound, phones.likeliest), other_endings(sound)
     own, free, transcript, *others = phones.fits([sound, phones.likeliest, heard, *slips, *endings])
     return {

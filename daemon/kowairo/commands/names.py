@@ -81,8 +81,8 @@ class NameSpeller:
             doubts = sorted(doubts, key=lambda hit: hit.distance)[:_MOST_DOUBTS]
             # Both names are scored in kana, so that neither gains by a familiar spelling.
             own = [Entry("", "".join(kana for _, kana in words[h.start : h.end])) for h in doubts]
-            rivals = [_Hit(hit.start, hit.end, e) for hit, e in zip(doubts, own, strict=True)]
-            scores = score([_spelled(words, [hit]).spoken for hit in (*doubts, *rivals)])
+            competitors = [_Hit(hit.start, hit.end, e) for hit, e in zip(doubts, own, strict=True)]
+            scores = score([_spelled(words, [hit]).spoken for hit in (*doubts, *competitors)])
             best = max(range(len(doubts)), key=scores.__getitem__)
             if scores[best] > max(scores[len(doubts) :]) - _SLACK:
                 kept.append(doubts[best])

@@ -49,8 +49,8 @@ class HeardPhones:
 
     def confirm(self, heard: str, other: str) -> bool:
         """Whether the phones are the sound `heard`, as the recogniser says, and not `other`."""
-        free, own, rival = self.fits([self.likeliest, heard, other])
-        return own > free - _ABOUT_AS_WELL and own > rival + _CLEARLY
+        free, own, competitor = self.fits([self.likeliest, heard, other])
+        return own > free - _ABOUT_AS_WELL and own > competitor + _CLEARLY
 
     def in_the_past(self, request: str) -> bool:
         """Whether a request in て was a report in た, which Whisper readily writes as a request."""

@@ -17,7 +17,7 @@ _MOST_CHECKED = 2
 
 
 def letter_probability(text: str, language: str, decoder: Decoder) -> float:
-    """The probability that the letters of `text` were said, and not their closest rivals."""
+    """The probability that the letters of `text` were said, and not their closest competitors."""
     probability = 1.0
     for found in list(_LETTER.finditer(text))[:_MOST_CHECKED]:
         letters = next(group for group in _RHYMING if found[0] in group)

@@ -26,8 +26,8 @@ from kowairo.service.workers.lifecycle import warm_up
 
 _SENTENCES = {"ja": "明日の午後三時に、会議室まで荷物を運んでください。"}
 _SENTENCE = "Please bring the boxes to the meeting room at three tomorrow afternoon."
-_RELATIVE_COSTS = {"tiny": 0.3, "base": 0.45, "small": 1.0, "turbo": 4.0}
-"""The work for a sentence with each size of Whisper, with the emotion's half pass of small."""
+_RELATIVE_COSTS = {"tiny": 0.3, "base": 0.45, "small": 1.0, "turbo": 5.0}
+"""Rough estimates of the work for a sentence. Each includes the emotion's half pass of small."""
 _MOST_DELAY_S, _MOST_LOAD = 0.3, 0.5  # A machine keeps up if it stays under both.
 
 

@@ -190,7 +190,7 @@ class _Search:
         return beginning.score - float(self._bar[min(len(beginning.letters), len(self._bar) - 1)])
 
     def _raise_bar(self, text: _Tokens, slack: float) -> None:
-        """A whole text is a rival to every beginning, by what it had scored at that length."""
+        """A whole text is a competitor to every beginning, by what it had scored at that length."""
         length = 0
         for count, token in enumerate(text, 1):
             length += len(self._spelling.letters[token])
