@@ -17,11 +17,11 @@ from kowairo.audio.wav import pcm16
 from kowairo.config import Settings
 from kowairo.errors import KowairoError
 from kowairo.interfaces import RATE, Entry, Samples, Transcript, plugins
+from kowairo.language.scripts import UNSPACED
 from kowairo.models import store
 from kowairo.models.recipe import Download, Recipe
 
 _CHUNK = RATE // 10  # Vosk's results depend on how it is fed, so it always gets this many samples
-_UNSPACED = ("ja", "zh")
 _LONGEST_WORD = 30
 _PHRASE_WEIGHT = 400  # times that a grammar lists a phrase, against once for each word heard freely
 _REFUSED = -100.0
@@ -96,7 +96,7 @@ class Vosk:
             )
         folder = store.locate(name)
         self._model = _load(folder)
-        self._separator = "" if settings.language in _UNSPACED else " "
+        self._separator = "" if settings.language in UNSPACED else " "
         self._takes_grammar = any(folder.glob("**/HCLr.fst"))
         self._scores = False
 

@@ -6,10 +6,9 @@ from itertools import accumulate
 from kowairo.commands.keyword_hearing import Sighting, WindowTranscript
 from kowairo.interfaces import Entry
 from kowairo.language.pronunciation import TO_KATAKANA, pronouncer
-from kowairo.language.scripts import written_language
+from kowairo.language.scripts import UNSPACED, written_language
 
 _TO_HIRAGANA = {katakana: hiragana for hiragana, katakana in TO_KATAKANA.items()}
-_UNSPACED = ("ja", "zh", "yue", "th")
 _SHORTEST_PART = 5
 """Without spaces, a keyword of fewer sounds counts only as whole words of the transcript."""
 _SOUND_S = 0.075  # A sound takes this long in slow speech.
@@ -46,7 +45,7 @@ class KeywordList:
         self._by_sound.setdefault(language, {}).setdefault(sound, keyword)
         self._sounds.setdefault(keyword, set()).add((language, sound))
         spellings = self.spellings.setdefault(language, {})
-        if language not in _UNSPACED or len(sound) >= _SHORTEST_PART:
+        if language not in UNSPACED or len(sound) >= _SHORTEST_PART:
             for spelling in spellings_of(keyword, spoken, language):
                 spellings.setdefault(spelling, keyword)
         return len(sound)
@@ -105,7 +104,7 @@ def _sighting(keyword: str, hearing: WindowTranscript, start: int, end: int) -> 
 def spellings_of(keyword: str, spoken: str, language: str) -> list[str]:
     """The ways to write a keyword, with the space before it if the language has spaces."""
     text = keyword.strip("!?.,。、！？ ")
-    if language not in _UNSPACED:
+    if language not in UNSPACED:
         forms = [text, text.lower(), text.capitalize(), text.title(), text.upper()]
         return [f" {form}" for form in (*forms, text.title().replace(" ", ""), spoken)]
     reader = pronouncer(language).reader

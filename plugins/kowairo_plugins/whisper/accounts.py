@@ -7,9 +7,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from kowairo.language.notation import simplifier
+from kowairo.language.scripts import UNSPACED, USING_HAN
 from kowairo_plugins.whisper.confidence import confidence
 from kowairo_plugins.whisper.passages import Passage
-from kowairo_plugins.whisper.sentences import UNSPACED
 
 _STRAY_SPACE = re.compile(r"(?<=[^\0-\x7f])\s+(?=[^\0-\x7f])")
 _TO_SWITCH = 0.5  # Whisper invents English in noise, so a second language needs this confidence.
@@ -49,7 +49,7 @@ def joined(passages: Sequence[Passage]) -> str:
     text = ""
     for passage in passages:
         words = passage.text
-        if passage.language in UNSPACED:
+        if passage.language in USING_HAN:
             words = _STRAY_SPACE.sub("", words)
         if passage.language == "zh":  # Whisper mixes in traditional characters despite its prompt.
             words = simplifier().convert(words)

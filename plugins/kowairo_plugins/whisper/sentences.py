@@ -3,10 +3,8 @@
 import numpy as np
 
 from kowairo.interfaces import Samples
+from kowairo.language.scripts import UNSPACED, USING_HAN
 from kowairo_plugins.whisper.vocabulary import Vocabulary
-
-UNSPACED = ("ja", "zh", "yue")
-"""The languages that Whisper writes without spaces, and with full-width punctuation."""
 
 
 def written(text: str, language: str) -> str:
@@ -17,7 +15,7 @@ def written(text: str, language: str) -> str:
 
 def full_stop(vocabulary: Vocabulary) -> tuple[int, ...]:
     """The tokens of the full stop, which stands for every closing mark."""
-    return tuple(vocabulary.encode("。" if vocabulary.language in UNSPACED else "."))
+    return tuple(vocabulary.encode("。" if vocabulary.language in USING_HAN else "."))
 
 
 def ending(vocabulary: Vocabulary, after_words: Samples, after_stop: Samples) -> float:
