@@ -43,7 +43,7 @@ def _recipe(
         f"Whisper {size}, 99 languages ({megabytes} MB download)",
         tuple(Download(f"{origin}/{name}", f"sha256:{value}") for name, value in hashes.items()),
         _build_base if size == "base" else _build,
-        marker="layers.onnx",
+        marker="following.npy",
     )
 
 

@@ -43,8 +43,9 @@ def convert(source: Path, target: Path) -> None:
     table = _token_table(json.loads((source / "tokenizer.json").read_text("utf-8")), generation)
     (target / vocabulary.FILE).write_bytes(msgspec.msgpack.encode(table))
     shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
-    decoder_graphs.write_memory(weights, target / "memory.onnx")
-    decoder_graphs.write_layers(weights, generation["alignment_heads"], target / "layers.onnx")
+    decoder_graphs.write_memory(weights, target / "heard.onnx")
+    decoder_graphs.write_layers(weights, target)
+    decoder_graphs.write_following(weights, generation["alignment_heads"], target / "following.npy")
     for group, tokens in table.groups.items():
         decoder_graphs.write_output(weights, np.array(tokens), target / f"{group}.onnx")
     for name in ("tokens", "positions"):  # The official values have only half precision.

@@ -11,24 +11,30 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
 from kowairo.interfaces import RATE, Samples
+from kowairo_plugins.whisper.batching import Batcher
 from kowairo_plugins.whisper.encoder import EncoderPass, levelled, shared_encoder
+from kowairo_plugins.whisper.layers import Layers, Memory
 from kowairo_plugins.whisper.runtime import load_graph, reading
 from kowairo_plugins.whisper.silence import SUMMARY_FILE
 from kowairo_plugins.whisper.spectrogram import log_mel
 from kowairo_plugins.whisper.vocabulary import Tokens, Vocabulary
 
 _SIZES = {384: "tiny", 512: "base", 768: "small", 1280: "turbo"}  # by width
+_LANES_A_BATCH = 6  # One core can decode for about this many lanes.
 
 
 class WhisperNetwork:
     """An installed model's encoder and decoder. Several threads may use it at the same time."""
 
-    def __init__(self, folder: Path, threads: int = 1) -> None:
+    def __init__(self, folder: Path, threads: int = 1, lanes: int = 1) -> None:
+        """Each of up to `lanes` callers works on `threads` threads."""
         self._folder, self._threads = folder, threads
         self.tokens = Tokens(folder)
-        self.layers = load_graph(folder / "layers.onnx", threads)
-        self._memory = load_graph(folder / "memory.onnx", threads)
-        self.encoder = shared_encoder(folder, threads)
+        self.layers = Layers(folder, threads)
+        self.decode = Batcher(self.layers.run, at_once=max(1, lanes // _LANES_A_BATCH))
+        """One pass for a tree's new tokens, which the trees of other threads may share."""
+        self._memory = load_graph(folder / "heard.onnx", threads)
+        self.encoder = shared_encoder(folder, threads, lanes)
         self.encoder.load(self.encoder.blocks)
         with reading(folder / "positions.npy") as file:
             self.positions = np.load(file).astype(np.float32)
@@ -65,23 +71,22 @@ class WhisperNetwork:
         """For each of the last layer's `states`, the logits of the tokens in `groups`."""
         return np.hstack([self._outputs[group].run(None, {"x": states})[0] for group in groups])
 
-    def memory(self, encoded: EncoderPass | None) -> dict[str, Samples]:
+    def memory(self, encoded: EncoderPass | None) -> Memory:
         """What cross-attention reads: the keys and values of any speech and the stored silence."""
         silence = self._silence["frames"]
         speech = encoded.state(self.encoder.blocks) if encoded else silence[:0]
         offsets = np.pad(self._silence["offsets"], (len(speech), 0))
-        return {"offsets": offsets, **self._project(np.concatenate([speech, silence]))}
+        return self._project(np.concatenate([speech, silence]), offsets)
 
-    def bare_memory(self, samples: Samples) -> dict[str, Samples]:
+    def bare_memory(self, samples: Samples) -> Memory:
         """Like `memory`, from a pass of its own that never sees the stored silence."""
         state = log_mel(levelled(samples), len(samples) + RATE // 2, self.encoder.bands)
         for block in range(self.encoder.blocks + 1):
             state = self.encoder.step(block, state, silence=False)
-        return {"offsets": np.zeros(len(state), np.float32), **self._project(state)}
+        return self._project(state, np.zeros(len(state), np.float32))
 
-    def _project(self, frames: Samples) -> dict[str, Samples]:
-        names = [output.name for output in self._memory.get_outputs()]
-        return dict(zip(names, self._memory.run(None, {"x": frames}), strict=True))
+    def _project(self, frames: Samples, offsets: Samples) -> Memory:
+        return Memory(self._memory.run(None, {"x": frames}), offsets)
 
     def prompt(self, language: str, context: Sequence[int] = ()) -> list[int]:
         """The official tokens that ask for a transcript in `language`, after any earlier text."""

@@ -32,7 +32,7 @@ class Whisper:
     def __init__(self, settings: Settings, lanes: int = 1) -> None:
         name = f"whisper-{settings.whisper_model}"
         folder = store.locate(name if name in plugins("models") else settings.whisper_model)
-        self.model = WhisperNetwork(folder, settings.threads)
+        self.model = WhisperNetwork(folder, settings.threads, lanes)
         for language in settings.languages:
             if language not in self.model.tokens.table.languages:
                 raise KowairoError(

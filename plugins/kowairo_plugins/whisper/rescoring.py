@@ -9,6 +9,7 @@ import numpy as np
 from kowairo.interfaces import RATE, Constraint, Hypothesis, Samples
 from kowairo_plugins.whisper.decoder import ROOT, TokenTree, log_softmax
 from kowairo_plugins.whisper.encoder import EncoderPass
+from kowairo_plugins.whisper.layers import Memory
 from kowairo_plugins.whisper.model import WhisperNetwork
 from kowairo_plugins.whisper.search import confirm, search
 from kowairo_plugins.whisper.sentences import ending, full_stop, written
@@ -30,19 +31,19 @@ class EncodedSpeech:
         self.limit = min(_MOST_TOKENS, 10 + round(_TOKENS_A_SECOND * len(self.samples) / RATE))
         """The most tokens that its transcript may have."""
         encoder = model.encoder
-        self._pass = (
+        self.encoded = (
             encoder.encode(self.samples) if remember else EncoderPass(encoder, self.samples)
         )
         self._roots: dict[tuple[str, str], TokenTree] = {}
 
     @cached_property
-    def memory(self) -> dict[str, Samples]:
+    def memory(self) -> Memory:
         """What the decoder's cross-attention reads."""
-        return self.model.memory(self._pass)
+        return self.model.memory(self.encoded)
 
     def frames(self, block: int) -> Samples | None:
         """The output of one of Whisper small's encoder blocks, or None for another model."""
-        return self._pass.frames(block) if self.model.size == "small" else None
+        return self.encoded.frames(block) if self.model.size == "small" else None
 
     def tree(self, language: str) -> TokenTree:
         """A new tree with only the prompt for `language`."""

@@ -10,9 +10,6 @@ import onnxruntime
 from kowairo.errors import KowairoError
 from kowairo.interfaces import plugins
 
-# ONNX Runtime 1.23, the last for Python 3.10, fuses a product of doubles into a kernel it lacks.
-_UNSAFE_OPTIMIZERS = ["MatmulTransposeFusion"]
-
 
 @contextmanager
 def reading(file: Path) -> Iterator[Path]:
@@ -36,6 +33,4 @@ def load_graph(file: Path, threads: int) -> Any:
     # Every graph has its own threads, which must not spin while the next graph runs.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     with reading(file):
-        return onnxruntime.InferenceSession(
-            str(file), options, ["CPUExecutionProvider"], disabled_optimizers=_UNSAFE_OPTIMIZERS
-        )
+        return onnxruntime.InferenceSession(str(file), options, ["CPUExecutionProvider"])

@@ -16,6 +16,7 @@ import numpy as np
 
 from kowairo.interfaces import Constraint, Hypothesis, Samples
 from kowairo_plugins.whisper.decoder import ROOT, Indices, TokenTree
+from kowairo_plugins.whisper.layers import Memory
 from kowairo_plugins.whisper.model import WhisperNetwork
 from kowairo_plugins.whisper.sentences import ending, full_stop, written
 from kowairo_plugins.whisper.vocabulary import Vocabulary
@@ -80,9 +81,7 @@ def search(
     return [*found, *map(Hypothesis, (heard, *drafts), scores)]
 
 
-def confirm(
-    model: WhisperNetwork, memory: dict[str, Samples], text: str, language: str
-) -> list[float]:
+def confirm(model: WhisperNetwork, memory: Memory, text: str, language: str) -> list[float]:
     """The log probability of each token of `text`, and of its end, with `text` as the prompt.
 
     Whisper copies its prompt's spelling wherever the sound allows. So a rare word costs nothing

@@ -9,6 +9,8 @@ from kowairo.interfaces import Samples
 
 HEAD = 64
 """The dimensions of an attention head, in every size of Whisper."""
+MEMORY_STEP = 1 / 128
+"""The keys and values of cross-attention are 16-bit multiples of this."""
 
 
 class Weights:
