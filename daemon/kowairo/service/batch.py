@@ -23,6 +23,8 @@ from kowairo.service.transport.numbering import Numbering
 
 log = logging.getLogger(__name__)
 
+_WHISPER_SHARING = 3  # Utterances that are decoded together share each reading of the weights.
+
 
 async def analyze(
     files: Sequence[str],
@@ -38,6 +40,7 @@ async def analyze(
         LiveSettings(Setup.read(settings.replace(speculate=False))),
         told.put_nowait,
         lanes=max(1, cores() // settings.threads),
+        sharing=_WHISPER_SHARING if settings.recognizer == "whisper" else 1,
         in_order=True,
     )
 

@@ -25,6 +25,8 @@ from kowairo.service.workers.worker import CHECK_S, Worker
 
 log = logging.getLogger(__name__)
 
+_A_LANE_S = 13  # Jobs share a lane only up to this much audio, which bounds their memory.
+
 
 class Engine:
     """Takes what was heard, from any thread, and emits events on the loop."""
@@ -35,19 +37,24 @@ class Engine:
         emit: Callable[[Event], None],
         *,
         lanes: int,
+        sharing: int = 1,
         realtime: bool = False,
         in_order: bool = False,
     ) -> None:
-        """`realtime` input cannot wait, so work is shed. `in_order` is for files."""
+        """`realtime` input cannot wait, so work is shed. `in_order` is for files.
+
+        `lanes` jobs fill the cores. The recogniser gets `sharing` times as many while they are
+        short, for one that is faster if it can batch them.
+        """
         self.live, self.realtime = live, realtime
         self.queue = UtteranceQueue(in_order)
         self.scheduler = Scheduler(live, self.queue, realtime)
-        self.pool = Pool(live, lanes, self.pump)
-        self.room = threading.Semaphore(2 * lanes + 2)
+        self.pool = Pool(live, lanes, sharing, self.pump)
+        self.room = threading.Semaphore(2 * lanes * sharing + 2)
         """A reader of stored input takes one place for each utterance, and so is held back."""
         self.on_finished: Callable[[PendingUtterance], None] = lambda entry: None
         self.on_pumped: Callable[[], None] = lambda: None
-        self._emit, self._lanes = emit, lanes
+        self._emit, self._lanes, self._sharing = emit, lanes, sharing
         self._loop = asyncio.get_running_loop()
         self._running: defaultdict[Worker, list[Job]] = defaultdict(list)
         self._unrendered: list[tuple[str, str]] = []
@@ -83,7 +90,7 @@ class Engine:
 
     async def replace_workers(self, setup: Setup) -> None:
         """Move to new workers once they are warm. If they cannot start, nothing changes."""
-        new = Pool(self.live, self._lanes, self.pump)
+        new = Pool(self.live, self._lanes, self._sharing, self.pump)
         greeting = await new.start(setup)
         old, self.pool = self.pool, new
         new.restarts = old.restarts
@@ -124,14 +131,19 @@ class Engine:
         self.pump()
 
     def _employ(self, worker: Worker) -> None:
-        running, lanes = self._running[worker], min(worker.lanes, self._lanes)
-        while job := self.scheduler.take(worker.kind, running, lanes):
+        running = self._running[worker]
+        while job := self.scheduler.take(worker.kind, running, self._places(worker, running)):
             running.append(job)
             inputs = job.analysis.results.inputs_of(job.stage)
             worker.call(job.stage.run, inputs, job.seconds, partial(self._reply, running, job))
         idle = not (worker.busy or self.queue.entries)
         if idle and self._unrendered and worker.kind == EMOTION_WORKER:
             worker.call(lifecycle.prefetch, self._unrendered.pop(), 0, lambda _: self.pump())
+
+    def _places(self, worker: Worker, running: list[Job]) -> int:
+        """How many jobs `worker` may hold."""
+        roomy = sum(job.seconds for job in running) < _A_LANE_S * self._lanes
+        return min(worker.lanes, self._lanes * (self._sharing if roomy else 1))
 
     async def _patrol(self) -> None:
         while True:

@@ -24,10 +24,12 @@ _CONFIGURE_S = 60  # loading lists and profiles may cost as much as this many se
 class Pool:
     """One recogniser worker, whose lanes share its model, and one or more emotion workers."""
 
-    def __init__(self, live: LiveSettings, lanes: int, changed: Callable[[], None]) -> None:
+    def __init__(
+        self, live: LiveSettings, lanes: int, sharing: int, changed: Callable[[], None]
+    ) -> None:
         """`changed` is called whenever a worker is lost or comes back."""
         self._live, self._changed = live, changed
-        self.recognizer = Worker(RECOGNIZER_WORKER, lanes + 1)  # one more is kept for keywords
+        self.recognizer = Worker(RECOGNIZER_WORKER, lanes * sharing + 1)  # One is for keywords.
         emotion = [Worker(EMOTION_WORKER) for _ in range(max(1, lanes // 3))]
         self.workers = [self.recognizer, *emotion]
         self.restarts = 0
