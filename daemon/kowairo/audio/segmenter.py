@@ -117,6 +117,11 @@ class Segmenter:
         self._asked = self._ending = False
 
     @property
+    def speaking(self) -> bool:
+        """Whether an utterance is open."""
+        return self._start is not None
+
+    @property
     def span(self) -> Span | None:
         """The open utterance, as it would be if it closed now."""
         if self._start is None:

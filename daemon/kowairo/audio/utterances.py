@@ -21,7 +21,6 @@ LONGEST_WHOLE_S = 60
 """The longest recording that can be taken as one utterance."""
 
 _SECONDS = FRAME / RATE
-_QUIET_BATCH = 8  # frames that are judged together in a quiet room
 _QUIET_DB = 6.0  # sound this close to the noise floor counts as a quiet room
 
 
@@ -136,6 +135,10 @@ class Cutter:
         """Seconds of speech that the gate took for background talk."""
         return int(self._gate.ignored * _SECONDS)
 
+    def at_rest(self, level_db: float) -> bool:
+        """Whether nobody is speaking, and a block of this level is only the sound of the room."""
+        return level_db < self.floor_db + _QUIET_DB and not self._segmenter.speaking
+
     def robot_speaks(self) -> None:
         """The robot is answering, so the voice that it has just heard is no background talk."""
         self._gate.robot_speaks()
@@ -144,11 +147,6 @@ class Cutter:
         """Take the next samples. How the stream is divided into calls makes no difference."""
         self.length += len(samples)
         self._rest = np.concatenate([self._rest, samples])
-        # The detector costs far less a frame in batches, and nobody waits on a quiet room.
-        idle = attention is Attention.EVERYTHING and not self._segmenter.span
-        short = len(self._rest) < _QUIET_BATCH * FRAME
-        if idle and short and level_db(samples) < self.floor_db + _QUIET_DB:
-            return []
         self._detect(attention)
         return self._advance()
 

@@ -8,6 +8,8 @@ import time
 from collections.abc import Callable, Generator, Iterator
 from typing import cast
 
+import numpy as np
+
 from kowairo.audio.conversion import Converter
 from kowairo.audio.levels import SILENCE_DB, level_db
 from kowairo.audio.utterances import Attention, Cutter
@@ -22,6 +24,7 @@ from kowairo.service.scheduling.engine import Engine
 log = logging.getLogger(__name__)
 
 _RETRY_S = 1.0
+_QUIET_BATCH = 12 * FRAME  # this much of a quiet room is cut at once, which costs far less
 _KEYWORD_S = 0.7  # a keyword that is found this soon after the robot talked may have overlapped it
 
 
@@ -48,6 +51,7 @@ class Listener:
         self._reopen = False
         self._peak_db: float | None = None
         self._overflows = 0
+        self._quiet: list[Samples] = []  # the blocks that wait for their batch to fill
         self.mute, self.robot = Mute(), RobotSpeech()
         self.fault: str | None = None
         self.floor_db: float | None = None
@@ -73,15 +77,15 @@ class Listener:
         opened()
         converter = Converter(self._settings.channel)
         paced = source_name(self._settings) == "file"
-        origin = time.monotonic()
+        due = time.monotonic()
         try:
             for block in source.blocks():
                 for piece in _pieces(converter.convert(block), FRAME if paced else RATE):
-                    due = origin + (self._cutter.length + len(piece)) / RATE
+                    due += len(piece) / RATE
                     if self._stopped.wait(max(0, due - time.monotonic()) if paced else 0):
                         return None
                     self._push(piece, due if paced else time.monotonic())
-            self._push(converter.flush(), time.monotonic())
+            self._deliver(converter.flush(), time.monotonic())
         finally:
             self._feed.deliver(self._cutter.finish, time.monotonic())
         return None
@@ -152,19 +156,37 @@ class Listener:
             log.log(logging.WARNING if fault else logging.INFO, "%s", fault or "input is back")
 
     def _push(self, samples: Samples, captured: float) -> None:
-        # A pipe may deliver in bursts, so all that is known of its audio is when it came.
-        first = captured - (0 if self._settings.input == "-" else len(samples) / RATE)
+        """Deliver a block, unless it is of a quiet room, on which nobody waits."""
+        level = level_db(samples)
+        self._peak_db = max(self._peak_db or SILENCE_DB, level)
+        unfilled = sum(map(len, self._quiet)) + len(samples) < _QUIET_BATCH
+        if unfilled and self._cutter.at_rest(level) and not self._silenced(samples, captured):
+            self._quiet.append(samples)
+        else:
+            self._deliver(samples, captured)
+
+    def _deliver(self, samples: Samples, captured: float) -> None:
+        first = self._began(samples, captured)
         attention = self.attention(first, captured)
-        if self.mute.covers(first, captured) or self.robot.covers(first, captured):
+        if self._silenced(samples, captured):
             self._cutter.robot_speaks()
-        self._peak_db = max(self._peak_db or SILENCE_DB, level_db(samples))
+        joined, self._quiet = np.concatenate([*self._quiet, samples]), []
         self._feed.deliver(
-            lambda: self._cutter.push(samples, attention),
+            lambda: self._cutter.push(joined, attention),
             captured,
             playback=self._settings.barge_in and self._playing(first, captured),
             robot_text=self.robot.text if self._playing(first - _KEYWORD_S, captured) else None,
         )
         self.floor_db = self._cutter.floor_db
+
+    def _began(self, samples: Samples, captured: float) -> float:
+        """A pipe may deliver in bursts, so all that is known of its audio is when it came."""
+        return captured - (0 if self._settings.input == "-" else len(samples) / RATE)
+
+    def _silenced(self, samples: Samples, captured: float) -> bool:
+        """Whether the block falls into a mute or into the robot's talk."""
+        first = self._began(samples, captured)
+        return self.mute.covers(first, captured) or self.robot.covers(first, captured)
 
     def _playing(self, first: float, last: float) -> bool:
         """Whether the robot was talking. With barge-in, a mute means nothing else."""

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from kowairo.errors import KowairoError, PluginError
-from kowairo.processes import die_with_parent, private_stdout
+from kowairo.processes import die_with_parent, private_stdout, release_free_memory
 
 LENGTH = struct.Struct("<I")
 
@@ -70,6 +70,7 @@ def main() -> None:
             0, KowairoError(f"the {kind.name} worker cannot start: {_described(error)}: {error}")
         )
     gc.freeze()
+    release_free_memory()
     gc.enable()
     send(0, greeting)
     executor = ThreadPoolExecutor(lanes)
