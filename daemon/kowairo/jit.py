@@ -26,3 +26,11 @@ def kernel(function: _Function) -> _Function:
         return cast(_Function, numba.njit(cache=True, **_OPTIONS)(function))
     except RuntimeError:
         return cast(_Function, numba.njit(**_OPTIONS)(function))
+
+
+def inlined(function: _Function) -> _Function:
+    """Make `function` a part of each kernel that calls it.
+
+    A kernel that calls another kernel may round differently once it comes from the cache.
+    """
+    return cast(_Function, numba.njit(inline="always", **_OPTIONS)(function))

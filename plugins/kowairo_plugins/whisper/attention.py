@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kowairo.interfaces import Samples
-from kowairo.jit import kernel
+from kowairo.jit import inlined, kernel
 from kowairo_plugins.whisper.weights import HEAD, MEMORY_STEP
 
 _SCALE = np.float32(HEAD**-0.5)
@@ -79,7 +79,7 @@ def attend_to_speech(
 
 
 # These two take four of a head's dimensions at a time, which saves most reads of `shares`.
-@kernel
+@inlined
 def _add_scores(query: Samples, keys: NDArray[np.int16], shares: Samples) -> None:
     for n in range(0, HEAD, 4):
         p, q, r, s = query[n], query[n + 1], query[n + 2], query[n + 3]
@@ -88,7 +88,7 @@ def _add_scores(query: Samples, keys: NDArray[np.int16], shares: Samples) -> Non
             shares[at] += (score + s * keys[n + 3, at]) * (_SCALE * _STEP)
 
 
-@kernel
+@inlined
 def _weigh(shares: Samples, values: NDArray[np.int16], out: Samples) -> None:
     for n in range(0, HEAD, 4):
         p = q = r = s = np.float32(0)
@@ -100,7 +100,7 @@ def _weigh(shares: Samples, values: NDArray[np.int16], out: Samples) -> None:
         out[n], out[n + 1], out[n + 2], out[n + 3] = p * _STEP, q * _STEP, r * _STEP, s * _STEP
 
 
-@kernel
+@inlined
 def _softmax(scores: Samples) -> None:
     """Turn `scores` into shares in place.
 
