@@ -53,7 +53,7 @@ class Pipeline:
         """
         for stage in results.missing(targets):
             if results.speech or insist:
-                results[stage] = stage.run(self.engines(stage.worker), results.inputs_of(stage))
+                results.add(stage, self.engines(stage.worker))
         return results
 
     def recognize(self, samples: Samples) -> Recognition:

@@ -80,14 +80,18 @@ class Results:
     def get(self, stage: Stage[Any, _Value]) -> _Value | None:
         return self._values.get(stage.name)
 
+    def add(self, stage: Stage[_Engines, Any], engines: _Engines) -> None:
+        """Run `stage` in this process, and keep its value."""
+        self[stage] = stage.run(engines, self.inputs_of(stage))
+
+    def is_of(self, utterance: Utterance) -> bool:
+        """Whether `utterance`, of the same stream, has the samples that these results are of."""
+        own, other = ((one.start, one.end, len(one.samples)) for one in (self.utterance, utterance))
+        return own == other
+
     def ended_as(self, utterance: Utterance) -> "Results":
         """The results for an utterance that has ended: these, if they are of the same samples."""
-        old = self.utterance
-        if (old.start, old.end, len(old.samples)) != (
-            utterance.start,
-            utterance.end,
-            len(utterance.samples),
-        ):
+        if not self.is_of(utterance):
             return Results(utterance)
         self.utterance = utterance
         return self

@@ -16,6 +16,7 @@ from kowairo.interfaces import Detector, load_plugin
 from kowairo.pipeline.stage import Setup
 from kowairo.processes import cores
 from kowairo.service.input.feed import Feed
+from kowairo.service.input.scout import Scout
 from kowairo.service.live_settings import LiveSettings
 from kowairo.service.scheduling.engine import Engine
 from kowairo.service.tasks import first_of, in_thread
@@ -24,6 +25,7 @@ from kowairo.service.transport.numbering import Numbering
 log = logging.getLogger(__name__)
 
 _WHISPER_SHARING = 3  # Utterances that are decoded together share each reading of the weights.
+_AHEAD_S_A_LANE = 20  # The scout reads this far ahead of the cuts.
 
 
 async def analyze(
@@ -78,17 +80,26 @@ def _read(file: str, own: int | None, whole: bool, detector: Detector, engine: E
     """Feed one file to the engine. `own` is the channel to take as a speaker of its own."""
     settings = engine.live.settings
     channel = settings.channel if own is None else own
-    cutter = Cutter(detector, settings, patient=True, lookahead=True)
+    scout = Scout(detector, settings)
+    cutter = Cutter(scout.replay, settings, patient=True, lookahead=True)
     feed = Feed(cutter, engine, file, own)
     if whole:
         cuts = whole_cuts(read_audio(file, channel, LONGEST_WHOLE_S), detector, settings)
-        return feed.deliver(lambda: cuts, time.monotonic())
+        feed.deliver(lambda: cuts, time.monotonic())
+        return
+
+    def cut(leaving_s: float) -> None:
+        for samples in scout.behind(leaving_s):
+            feed.deliver(partial(cutter.push, samples), time.monotonic())
+
     try:
         for samples in stream_file(file, channel):
-            feed.deliver(partial(cutter.push, samples), time.monotonic())
+            feed.foresee(scout.push(samples))
+            cut(leaving_s=_AHEAD_S_A_LANE * engine.lanes)
     finally:  # What could be decoded is still analysed.
+        feed.foresee(scout.finish())
+        cut(leaving_s=0)
         feed.deliver(cutter.finish, time.monotonic())
     if cutter.ignored_s:
         advice = "set KOWAIRO_GATE=false to keep it"
         log.warning("%s: ignored %d s of background talk; %s", file, cutter.ignored_s, advice)
-    return None

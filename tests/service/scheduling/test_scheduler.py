@@ -388,3 +388,47 @@ def test_whatever_happens_every_utterance_ends_properly(steps, live, incremental
     assert not bench.queue.entries
     assert len(results) == bench.queue.counters["utterances"]
     assert live or set(results) <= {"1", "fault"}
+
+
+def foresee(bench, *times):
+    """Spans of a file, each given as its start and its length."""
+    spans = [replace(bench.span(length), start=at, end=at + length) for at, length in times]
+    bench.scheduler.hear(Heard(bench.stream, (), 0.0, 0.0, foreseen=spans), 0.0, 0.0)
+    bench.wait(0)
+
+
+def test_a_foreseen_span_has_its_verdict_when_the_cutter_reaches_it_and_is_told_only_then():
+    bench = Bench(live=False, in_order=True, speculate=False)
+    foresee(bench, (0.001, 2), (5, 3))
+    assert [job.seconds for job in bench.running[WORDS]] == [2, 3]
+    bench.work()
+    assert (bench.events, bench.verdicts) == ([], [])
+    bench.begin()
+    bench.hear(Paused(bench.span(2), SPAN), VerdictWanted())
+    assert (bench.verdicts, bench.running[WORDS]) == ([Verdict(SHORTEST_WAIT)], [])
+    bench.end(2)
+    bench.work()
+    assert bench.of("recognition.final", "text") == ["2"]
+
+
+def test_no_work_goes_into_a_foreseen_span_that_a_verdict_has_ruled_out():
+    bench = Bench(live=False, in_order=True, speculate=False)
+    foresee(bench, (0, 2), (0, 4))
+    lengths = set()
+    while bench.running[WORDS]:
+        lengths |= {job.seconds for job in bench.running[WORDS]}
+        bench.answer(WORDS)
+    assert lengths == {2}
+
+
+def test_a_span_that_was_foreseen_wrongly_changes_nothing():
+    bench = Bench(live=False, in_order=True, speculate=False)
+    foresee(bench, (0.001, 2))
+    bench.answer(WORDS, fail=True)
+    assert not bench.running[WORDS]
+    bench.begin()
+    bench.hear(Paused(bench.span(3), SPAN), VerdictWanted())
+    bench.work()
+    bench.end(3)
+    bench.work()
+    assert bench.of("recognition.final", "text") == ["3"]

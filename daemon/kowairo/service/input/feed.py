@@ -47,6 +47,11 @@ class Feed:
         for _ in range(0 if self._engine.realtime else places):
             self._engine.room.acquire()
 
+    def foresee(self, spans: list[Utterance]) -> None:
+        """Let idle lanes begin with spans that the cutter will probably reach."""
+        if spans:
+            self._engine.submit(replace(self._latest, foreseen=spans))
+
     def stop(self) -> None:
         """Close the open utterance, and deliver nothing more."""
         with self._turn:

@@ -54,7 +54,7 @@ class Engine:
         """A reader of stored input takes one place for each utterance, and so is held back."""
         self.on_finished: Callable[[PendingUtterance], None] = lambda entry: None
         self.on_pumped: Callable[[], None] = lambda: None
-        self._emit, self._lanes, self._sharing = emit, lanes, sharing
+        self._emit, self.lanes, self._sharing = emit, lanes, sharing
         self._loop = asyncio.get_running_loop()
         self._running: defaultdict[Worker, list[Job]] = defaultdict(list)
         self._unrendered: list[tuple[str, str]] = []
@@ -90,7 +90,7 @@ class Engine:
 
     async def replace_workers(self, setup: Setup) -> None:
         """Move to new workers once they are warm. If they cannot start, nothing changes."""
-        new = Pool(self.live, self._lanes, self._sharing, self.pump)
+        new = Pool(self.live, self.lanes, self._sharing, self.pump)
         greeting = await new.start(setup)
         old, self.pool = self.pool, new
         new.restarts = old.restarts
@@ -142,8 +142,8 @@ class Engine:
 
     def _places(self, worker: Worker, running: list[Job]) -> int:
         """How many jobs `worker` may hold."""
-        roomy = sum(job.seconds for job in running) < _A_LANE_S * self._lanes
-        return min(worker.lanes, self._lanes * (self._sharing if roomy else 1))
+        roomy = sum(job.seconds for job in running) < _A_LANE_S * self.lanes
+        return min(worker.lanes, self.lanes * (self._sharing if roomy else 1))
 
     async def _patrol(self) -> None:
         while True:

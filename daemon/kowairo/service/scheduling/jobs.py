@@ -36,6 +36,8 @@ class Heard:
     """The robot was talking."""
     robot_text: str | None = None
     """What it said, if it was talking a moment ago. It is empty if the words are not known."""
+    foreseen: Sequence[Utterance] = ()
+    """Later spans of a file, on which verdicts will probably be wanted."""
 
 
 @dataclass(eq=False)
@@ -62,6 +64,13 @@ class Analysis:
             for stage in ([] if self.hopeless else self.results.missing(self.targets))
             if stage not in self.started and all(each in self.results for each in stage.inputs)
         ]
+
+    def ended_as(self, utterance: Utterance) -> "Analysis":
+        """The work for an utterance that has ended: this, if it is sound and of those samples."""
+        if self.broken or not self.results.is_of(utterance):
+            return Analysis(Results(utterance))
+        self.results.utterance = utterance
+        return self
 
     def give_up(self, stage: Stage[Any, Any]) -> None:
         """Do without a stage, by its fallback if it has one."""

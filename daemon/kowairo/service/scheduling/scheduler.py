@@ -16,6 +16,7 @@ from kowairo.pipeline.stage import Plan, Results, Stage, WorkerKind
 from kowairo.pipeline.stages import DAEMON
 from kowairo.service.live_settings import LiveSettings
 from kowairo.service.scheduling import shedding
+from kowairo.service.scheduling.foresight import Foresight
 from kowairo.service.scheduling.jobs import Analysis, Heard, Job, Stream
 from kowairo.service.scheduling.keyword_lane import KeywordLane
 from kowairo.service.scheduling.partials import Partials
@@ -35,6 +36,7 @@ class Scheduler:
         self._live, self.queue, self._realtime, self._planner = live, queue, realtime, planner
         self.conversation = Conversation(live.setup)
         self.keywords = KeywordLane(queue, realtime)
+        self._foresight = Foresight()
         self.incremental = False
         """Whether the recogniser works as it is fed."""
         self.shed_at: float | None = None
@@ -55,6 +57,7 @@ class Scheduler:
     def hear(self, heard: Heard, now: float, unix_now: float) -> None:
         """Take what a block of input brought."""
         origin = unix_now - (now - heard.captured + heard.position)
+        self._foresight.add(heard.stream, heard.foreseen)
         for cut in heard.cuts:
             entry = self._open.entry if self._open else None
             if isinstance(cut, Window):
@@ -80,7 +83,7 @@ class Scheduler:
             for stage in analysis.ready():
                 if stage.worker == worker and self._may_run(stage, entry, running):
                     return None if running and stage in analysis.failed else Job(stage, analysis)
-        return None
+        return self._job_ahead(worker)
 
     def finished(self, job: Job, value: Any) -> None:
         """Take a job's result, unless a fallback has stood in for it meanwhile."""
@@ -130,8 +133,8 @@ class Scheduler:
         everything: tuple[Stage[Any, Any], ...] = (*plan.verdicts, *plan.finals)
         match cut:
             case Paused(utterance, span):
-                targets = everything if self._live.settings.speculate else ()
-                entry.analysis, self._pause = Analysis(Results(utterance), targets), span
+                entry.analysis, self._pause = self._foresight.claim(utterance), span
+                entry.analysis.targets = everything if self._live.settings.speculate else ()
             case VerdictWanted():
                 assert entry.analysis
                 self._verdicts_owed = plan.asked(cut)
@@ -141,16 +144,25 @@ class Scheduler:
                 entry.analysis, self._pause, self._verdicts_owed = None, None, None
             case Utterance():
                 self._open, self._pause, self._verdicts_owed = None, None, None
-                early = entry.analysis
-                results = early.results.ended_as(cut) if early else Results(cut)
-                if not early or early.broken or results is not early.results:
-                    early = Analysis(Results(cut))
+                early = entry.analysis.ended_as(cut) if entry.analysis else Analysis(Results(cut))
                 early.targets = plan.finals
                 entry.analysis, entry.captured, entry.ended = early, captured, now
                 entry.common["end"] = cut.end
                 entry.tell(events.SpeechEnd(level_db=cut.level_db, snr_db=cut.snr_db))
                 if cut.rejection:
                     self.queue.drop(entry, cut.rejection)
+
+    def _job_ahead(self, worker: WorkerKind[Any]) -> Job | None:
+        """A job on a foreseen span, for a worker that has nothing else to do."""
+        current = self._open.entry.analysis if self._open else None
+        for analysis in self._foresight.worthwhile(self.plan, current):
+            for stage in analysis.ready():
+                if stage.worker == worker:
+                    return Job(stage, analysis)
+                if stage.worker == DAEMON and not stage.after_finals:
+                    analysis.results.add(stage, self.conversation)
+                    return self._job_ahead(worker)
+        return None
 
     def _analyses(self, partials: bool) -> Iterator[tuple[PendingUtterance, Analysis]]:
         """The work in hand, the most pressing first."""
@@ -196,7 +208,7 @@ class Scheduler:
                     self._stream = entry.stream
                     self.conversation.begin(entry.stream.channel)
                 results, finals = analysis.results, self.plan.finals
-                results[stage] = stage.run(self.conversation, results.inputs_of(stage))
+                results.add(stage, self.conversation)
                 if stage in finals:
                     for event in results[stage]:
                         entry.tell(event)

@@ -36,7 +36,7 @@ def warm_up(kind: WorkerKind[Any], engines: Any) -> tuple[Greeting, float]:
     if kind == stages.RECOGNIZER_WORKER:
         results = results_for(_buzz())
         for stage in results.missing([stages.END_OF_TURN]):
-            results[stage] = stage.run(engines, results)
+            results.add(stage, engines)
         return engines.greeting(), time.process_time() - began
     return Greeting(), 0.0
 
