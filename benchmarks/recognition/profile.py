@@ -21,9 +21,8 @@ from kowairo_plugins.whisper.model import WhisperNetwork
 from kowairo_plugins.whisper.recognizer import Whisper
 
 _STAGES = {
-    "spectrogram": (encoder, "log_mel"),
-    "encoder": (encoder.Encoder, "step"),
-    "keys and values": (WhisperNetwork, "_project"),
+    "encoder": (encoder.EncoderPass, "state"),
+    "keys and values": (WhisperNetwork, "memory"),
     "decoder layers": (TokenTree, "_run"),
     "logits": (TokenTree, "_log_probabilities"),
 }
@@ -35,9 +34,9 @@ def stages(whisper: Whisper, clips: list[Samples]) -> None:
 
     def timed(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
         def run(*given: Any) -> Any:
-            began = time.process_time()
+            began = time.process_time() - seconds.total()  # Inner stages are not counted twice.
             result = function(*given)
-            seconds[name] += time.process_time() - began
+            seconds[name] += time.process_time() - seconds.total() - began
             calls[name] += 1
             return result
 
@@ -46,7 +45,7 @@ def stages(whisper: Whisper, clips: list[Samples]) -> None:
     for name, (owner, attribute) in _STAGES.items():
         setattr(owner, attribute, timed(name, getattr(owner, attribute)))
     for clip in clips:
-        timed("all", whisper.transcribe)(clip)
+        timed("the rest", whisper.transcribe)(clip)
     print(f"CPU for a clip of {np.mean([*map(len, clips)]) / RATE:.1f} s, with no draft")
     for name, spent in seconds.most_common():
         print(

@@ -1,7 +1,6 @@
 """The embeddings of audio with no silence after it, for the stored models that name them."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 import numpy as np
 
@@ -25,7 +24,7 @@ class SmallEmbedder:
         self._encoder = early_encoder(settings)
 
     def embed(self, samples: Samples) -> Samples:
-        return _embed(partial(self._encoder.step, silence=False), TAPS, samples)
+        return _embed(self._encoder.bare_step, TAPS, samples)
 
 
 class BaseEmbedder:

@@ -1,5 +1,6 @@
 """OpenAI's official Whisper weights, pinned."""
 
+from functools import partial
 from pathlib import Path
 
 from kowairo.models.recipe import Download, Recipe
@@ -7,22 +8,11 @@ from kowairo.models.recipe import Download, Recipe
 _TOKENIZER = "27fc476bfe7f17299480be2273fc0608e4d5a99aba2ab5dec5374b4482d1a566"
 
 
-def _build(source: Path, target: Path) -> None:
-    from kowairo_plugins.whisper.convert import convert
+def _build(converter: str, source: Path, target: Path) -> None:
+    """Call a function of `convert`, which is too slow to import just to list the models."""
+    from kowairo_plugins.whisper import convert
 
-    convert(source, target)
-
-
-def _build_base(source: Path, target: Path) -> None:
-    from kowairo_plugins.whisper.convert import convert_base
-
-    convert_base(source, target)
-
-
-def _build_blocks(source: Path, target: Path) -> None:
-    from kowairo_plugins.whisper.convert import convert_early_blocks
-
-    convert_early_blocks(source, target)
+    getattr(convert, converter)(source, target)
 
 
 def _recipe(
@@ -32,6 +22,7 @@ def _recipe(
     weights: str,
     generation: str,
     tokenizer: str = _TOKENIZER,
+    converter: str = "convert",
 ) -> Recipe:
     origin = f"https://huggingface.co/openai/whisper-{size}/resolve/{commit}"
     hashes = {
@@ -42,7 +33,7 @@ def _recipe(
     return Recipe(
         f"Whisper {size}, 99 languages ({megabytes} MB download)",
         tuple(Download(f"{origin}/{name}", f"sha256:{value}") for name, value in hashes.items()),
-        _build_base if size == "base" else _build,
+        partial(_build, converter),
         marker="following.npy",
     )
 
@@ -60,6 +51,7 @@ BASE = _recipe(
     "e37978b90ca9030d5170a5c07aadb050351a65bb",
     "07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b",
     "444b3f636d2fff89dd9ecf549e2a085b61f7ff0fa0246d4628bac6a3b8cc9ba4",
+    converter="convert_base",
 )
 SMALL = _recipe(
     "small",
@@ -75,6 +67,7 @@ TURBO = _recipe(
     "542566a422ae4f3fd23f1ba11add198fca01bbf82e66e6a2857b3f608b1eb9d1",
     "cce11bfe3aaa6ae9e072ea2637caaec8795e68d9b67e655a5af16ee509681a4c",
     "297b13372ac43916285644fb9687add3cc62ee2a1adb60da3dc25cc94c1871fd",
+    converter="convert_turbo",
 )
 BLOCKS = Recipe(
     "Half of Whisper small's encoder, for emotion beside other recognisers (183 MB download)",
@@ -90,6 +83,6 @@ BLOCKS = Recipe(
             ),
         ),
     ),
-    _build_blocks,
+    partial(_build, "convert_early_blocks"),
     marker="silence.safetensors",
 )

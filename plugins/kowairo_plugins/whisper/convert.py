@@ -37,9 +37,38 @@ _SCRIPTS = {
 def convert(source: Path, target: Path) -> None:
     """Write a whole model into `target` from the official files in `source`."""
     weights = Weights(source / "model.safetensors")
-    generation = json.loads((source / "generation_config.json").read_text("utf-8"))
-    silent = _write_encoder(weights, weights.depth("encoder"), target)
+    silent = _write_stored_encoder(weights, weights.depth("encoder"), target)
     (target / silence.SUMMARY_FILE).write_bytes(save(_summary(standardized(silent))))
+    _write_decoder(weights, source, target)
+
+
+def convert_turbo(source: Path, target: Path) -> None:
+    """Write a whole model that encodes its silence with each utterance."""
+    weights = Weights(source / "model.safetensors")
+    write_live_encoder(weights, target)
+    _write_decoder(weights, source, target)
+
+
+def convert_base(source: Path, target: Path) -> None:
+    """Write Whisper base, and the graphs of the embedder that is named after it."""
+    convert(source, target)
+    write_base_blocks(Weights(source / "model.safetensors"), target)
+
+
+def convert_early_blocks(source: Path, target: Path) -> None:
+    """Write the part of Whisper small that the embedding needs."""
+    _write_stored_encoder(Weights(source / "model.safetensors"), EARLY, target)
+
+
+def write_live_encoder(weights: Weights, target: Path) -> None:
+    """Write the graphs for a live silence, and what that silence is made from."""
+    blocks, positions = weights.depth("encoder"), weights["encoder.embed_positions.weight"]
+    write_encoder(weights, blocks, target, live=True)
+    (target / silence.FILE).write_bytes(save({"positions": positions, "blocks": np.array(blocks)}))
+
+
+def _write_decoder(weights: Weights, source: Path, target: Path) -> None:
+    generation = json.loads((source / "generation_config.json").read_text("utf-8"))
     table = _token_table(json.loads((source / "tokenizer.json").read_text("utf-8")), generation)
     (target / vocabulary.FILE).write_bytes(msgspec.msgpack.encode(table))
     shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
@@ -52,18 +81,7 @@ def convert(source: Path, target: Path) -> None:
         np.save(target / f"{name}.npy", weights[f"decoder.embed_{name}.weight"].astype(np.float16))
 
 
-def convert_base(source: Path, target: Path) -> None:
-    """Write Whisper base, and the graphs of the embedder that is named after it."""
-    convert(source, target)
-    write_base_blocks(Weights(source / "model.safetensors"), target)
-
-
-def convert_early_blocks(source: Path, target: Path) -> None:
-    """Write the part of Whisper small that the embedding needs."""
-    _write_encoder(Weights(source / "model.safetensors"), EARLY, target)
-
-
-def _write_encoder(weights: Weights, blocks: int, target: Path) -> Samples:
+def _write_stored_encoder(weights: Weights, blocks: int, target: Path) -> Samples:
     """Write the graphs, and what they make of the silence in a whole window with one sentence.
 
     The result is the last block's output for that silence.

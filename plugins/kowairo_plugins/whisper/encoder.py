@@ -13,7 +13,7 @@ from kowairo.interfaces import RATE, Samples
 from kowairo.models import store
 from kowairo_plugins.whisper.memo import AudioMemo
 from kowairo_plugins.whisper.runtime import load_graph
-from kowairo_plugins.whisper.silence import Silence
+from kowairo_plugins.whisper.silence import load_silence
 from kowairo_plugins.whisper.spectrogram import LONGEST, STEP, log_mel
 
 EARLY = 6
@@ -30,7 +30,7 @@ class Encoder:
     """The encoder of an installed model. Use `shared_encoder` to get one."""
 
     def __init__(self, folder: Path, threads: int, lanes: int) -> None:
-        self.silence = Silence(folder)
+        self.silence = load_silence(folder)
         self.blocks = self.silence.blocks
         self._folder, self._threads = folder, threads
         self._graphs: list[Any] = []
@@ -49,12 +49,21 @@ class Encoder:
         """The pass over up to 30 s of `samples`, at any level. Equal samples share a pass."""
         return self._passes.get(samples, lambda: EncoderPass(self, samples))
 
-    def step(self, number: int, state: Samples, silence: bool = True) -> Samples:
-        """Apply a block to `state`, shape (frames, width). Block 0 takes the spectrogram."""
-        self.load(number)
-        frames = len(state) if silence else LONGEST // STEP
-        stored = self.silence.inputs(number, frames) if number else {}
-        return self._graphs[number].run(["y"], {"x": state[None], **stored})[0][0]
+    def front(self, spectrogram: Samples) -> tuple[Samples, Samples]:
+        """The first block's input, shape (frames, width), and the offset of each frame."""
+        return self.silence.extended(self.bare_step(0, spectrogram))
+
+    def step(self, block: int, state: Samples, offsets: Samples) -> Samples:
+        """Apply a block to `state`."""
+        self.load(block)
+        inputs = {"x": state[None], **self.silence.inputs(block, offsets)}
+        return self._graphs[block].run(["y"], inputs)[0][0]
+
+    def bare_step(self, block: int, state: Samples) -> Samples:
+        """Like `step`, with no stored silence in view. Block 0 takes the spectrogram."""
+        if block:  # A window that is full of speech has no room for silence.
+            return self.step(block, state, np.zeros(LONGEST // STEP, np.float32))
+        return self._graphs[0].run(None, {"x": state[None]})[0][0]
 
 
 class EncoderPass:
@@ -68,14 +77,19 @@ class EncoderPass:
         self._lock = threading.Lock()
         self.length = max(1, -(-len(samples) // STEP))
         """How many frames the speech has, one every 20 ms."""
+        self.offsets: Samples
+        """Each frame's offset, which is known once a state is."""
 
     def state(self, block: int) -> Samples:
-        """A block's output as it is, with the 0.3 s after the speech. Blocks count from 1."""
+        """A block's output as it is, with the silence after the speech. Blocks count from 1."""
         with self._lock:
-            done = max((number for number in self._states if number <= block), default=-1)
-            state = self._states[done] if done >= 0 else self._spectrogram()
+            done = max((number for number in self._states if number <= block), default=0)
+            if done:
+                state = self._states[done]
+            else:
+                state, self.offsets = self._encoder.front(self._spectrogram())
             for number in range(done + 1, block + 1):
-                state = self._encoder.step(number, state)
+                state = self._encoder.step(number, state, self.offsets)
                 if number in _KEPT or number == block:
                     self._states[number] = state
             return state

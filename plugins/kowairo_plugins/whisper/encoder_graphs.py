@@ -22,16 +22,13 @@ front (float[1, {bands}, steps] x) => (float[1, frames, {width}] y) {{
 }}"""
 # A few frames have huge hidden values. Each is scaled alone, or they would round the others away.
 _BLOCK = """
-block (
-    float[1, frames, {width}] x,
-    float[1, stored, {keys}] silent_keys,
-    float[1, stored, {width}] silent_values
-) => (float[1, frames, {width}] y, float[1, frames, {keys}] k, float[1, frames, {width}] v) {{
+block (float[1, frames, {width}] x, {given}) => (
+    float[1, frames, {width}] y, float[1, frames, {keys}] k, float[1, frames, {width}] v
+) {{
     normal = LayerNormalization(x, qkv_gain)
     qkv = com.microsoft.DynamicQuantizeMatMul(normal, qkv_weight, qkv_step, "", qkv_bias)
     q, k, v = Split <axis = 2> (qkv, parts)
-    keys = Concat <axis = 1> (k, silent_keys)
-    values = Concat <axis = 1> (v, silent_values)
+    {seen}
     heard = com.microsoft.MultiHeadAttention <num_heads = {heads}, scale = {scale}> (
         q, keys, values
     )
@@ -47,10 +44,27 @@ block (
     change = Add(restored, narrow_bias)
     y = Add(half, change)
 }}"""
+# For each kind of silence: a block's other inputs, and the keys and values that it then sees.
+_STORED = {
+    "given": "float[1, ?, ?] silent_keys, float[1, ?, ?] silent_values",
+    "seen": """
+    keys = Concat <axis = 1> (k, silent_keys)
+    values = Concat <axis = 1> (v, silent_values)""",
+}
+_LIVE = {
+    "given": "float[1, frames, 1] offsets",
+    "seen": """
+    shift = Mul(offsets, offset_places)
+    keys = Add(k, shift)
+    values = Identity(v)""",
+}
 
 
-def write_encoder(weights: Weights, blocks: int, target: Path) -> None:
-    """Write the convolutions as 0.onnx, and then the first `blocks` blocks from 1.onnx."""
+def write_encoder(weights: Weights, blocks: int, target: Path, live: bool = False) -> None:
+    """Write the convolutions as 0.onnx, and then the first `blocks` blocks from 1.onnx.
+
+    The blocks are for a `live` silence, or else for a stored one.
+    """
     front: Arrays = {
         f"{layer}_{part}": weights[f"encoder.{layer}.{part}"]
         for layer in ("conv1", "conv2")
@@ -59,12 +73,14 @@ def write_encoder(weights: Weights, blocks: int, target: Path) -> None:
     front["positions"] = weights["encoder.embed_positions.weight"]
     width, keys = weights.heads * HEAD, weights.heads * (HEAD + 1)
     save(_FRONT.format(bands=front["conv1_weight"].shape[1], width=width), front, target / "0.onnx")
-    graph = _BLOCK.format(width=width, keys=keys, heads=weights.heads, scale=HEAD**-0.5)
+    sizes = {"width": width, "keys": keys, "heads": weights.heads, "scale": HEAD**-0.5}
+    graph = _BLOCK.format(**sizes, **(_LIVE if live else _STORED))
+    constants: Arrays = {"parts": np.array([keys, keys, width])}
+    if live:
+        constants["offset_places"] = (np.arange(keys) % (HEAD + 1) == HEAD).astype(np.float32)
     for number in range(blocks):
         arrays = _block(weights, f"encoder.layers.{number}")
-        save(
-            graph, {**arrays, "parts": np.array([keys, keys, width])}, target / f"{number + 1}.onnx"
-        )
+        save(graph, arrays | constants, target / f"{number + 1}.onnx")
 
 
 def _block(weights: Weights, block: str) -> Arrays:
@@ -82,7 +98,7 @@ def _block(weights: Weights, block: str) -> Arrays:
 def _with_offset(weight: Samples, bias: Samples, heads: int) -> tuple[Samples, Samples]:
     """Give each head's queries and keys one more value, which adds an offset to a key's scores.
 
-    Speech gets no offset, and stored silence gets the logarithm of how many frames it stands for.
+    Speech gets no offset, and thinned silence gets the logarithm of how many frames it stands for.
     An attention mask could do the same, but ONNX Runtime's fast kernel takes none.
     """
     ends = np.arange(1, 2 * heads + 1) * HEAD

@@ -8,15 +8,12 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors.numpy import load_file
 
-from kowairo.interfaces import RATE, Samples
+from kowairo.interfaces import Samples
 from kowairo_plugins.whisper.batching import Batcher
-from kowairo_plugins.whisper.encoder import EncoderPass, levelled, shared_encoder
+from kowairo_plugins.whisper.encoder import EncoderPass, shared_encoder
 from kowairo_plugins.whisper.layers import Layers, Memory
 from kowairo_plugins.whisper.runtime import load_graph, reading
-from kowairo_plugins.whisper.silence import SUMMARY_FILE
-from kowairo_plugins.whisper.spectrogram import log_mel
 from kowairo_plugins.whisper.vocabulary import Tokens, Vocabulary
 
 _SIZES = {384: "tiny", 512: "base", 768: "small", 1280: "turbo"}  # by width
@@ -42,8 +39,6 @@ class WhisperNetwork:
             self._table_start = np.load(file, mmap_mode="r").offset
             self._table = os.open(file, os.O_RDONLY)
         weakref.finalize(self, os.close, self._table)
-        with reading(folder / SUMMARY_FILE) as file:
-            self._silence = load_file(file)
         width = self.positions.shape[1]
         self.size = _SIZES[min(_SIZES, key=lambda known: abs(known - width))]
         """Which of the official sizes this model is, or is nearest to."""
@@ -71,21 +66,10 @@ class WhisperNetwork:
         """For each of the last layer's `states`, the logits of the tokens in `groups`."""
         return np.hstack([self._outputs[group].run(None, {"x": states})[0] for group in groups])
 
-    def memory(self, encoded: EncoderPass | None) -> Memory:
-        """What cross-attention reads: the keys and values of any speech and the stored silence."""
-        silence = self._silence["frames"]
-        speech = encoded.state(self.encoder.blocks) if encoded else silence[:0]
-        offsets = np.pad(self._silence["offsets"], (len(speech), 0))
-        return self._project(np.concatenate([speech, silence]), offsets)
-
-    def bare_memory(self, samples: Samples) -> Memory:
-        """Like `memory`, from a pass of its own that never sees the stored silence."""
-        state = log_mel(levelled(samples), len(samples) + RATE // 2, self.encoder.bands)
-        for block in range(self.encoder.blocks + 1):
-            state = self.encoder.step(block, state, silence=False)
-        return self._project(state, np.zeros(len(state), np.float32))
-
-    def _project(self, frames: Samples, offsets: Samples) -> Memory:
+    def memory(self, encoded: EncoderPass) -> Memory:
+        """What cross-attention reads of some speech."""
+        state = encoded.state(self.encoder.blocks)
+        frames, offsets = self.encoder.silence.for_decoder(state, encoded.offsets)
         return Memory(self._memory.run(None, {"x": frames}), offsets)
 
     def prompt(self, language: str, context: Sequence[int] = ()) -> list[int]:

@@ -18,7 +18,6 @@ from kowairo_plugins.whisper.spectrogram import LONGEST
 # Whisper writes Chinese in simplified characters if the text before it was.
 _CONTEXTS = {"zh": "以下是普通话的句子。"}
 _TOKENS_A_SECOND, _MOST_TOKENS = 14, 220
-_OPENING = 4 * RATE  # Turbo tells the language from this many samples.
 _NODES_A_PASS = 256  # This bounds the memory of a pass.
 
 
@@ -49,16 +48,12 @@ class EncodedSpeech:
         """A new tree with only the prompt for `language`."""
         return self._root(language, _CONTEXTS.get(language, "")).fork()
 
-    def languages(self, expected: str, forced: bool) -> tuple[dict[str, float], float]:
+    def languages(self, expected: str) -> tuple[dict[str, float], float]:
         """The log probability of each language, and the probability of no speech.
 
         They come from the prompt's pass for the `expected` language, but do not depend on it.
-        If that language is `forced`, no more work is spent on telling the others apart.
         """
         tree = self._root(expected, "")
-        if self.model.size == "turbo" and not forced:
-            # Turbo reads the language from the silent frames, and the stored ones say English.
-            tree = TokenTree(self.model, self.model.bare_memory(self.samples[:_OPENING]), expected)
         [heard] = log_softmax(self.model.logits(tree.opening, ["special"]))
         *spoken, nothing = heard.tolist()
         return dict(zip(self.model.tokens.table.languages, spoken, strict=True)), math.exp(nothing)

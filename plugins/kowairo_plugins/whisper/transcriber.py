@@ -30,7 +30,7 @@ class Transcriber:
     def glance(self, speech: EncodedSpeech, preferred: str, drafts: Drafts) -> Passage:
         """The first attempt. Speech of doubtful language is taken to be in the `preferred` one."""
         loudness = Loudness(speech.samples)
-        heard, no_speech = speech.languages(preferred, forced=len(self._languages) == 1)
+        heard, no_speech = speech.languages(preferred)
 
         def written(language: str) -> Passage:
             listed = language in self._languages or not self._languages
@@ -41,9 +41,7 @@ class Transcriber:
 
         chosen = choose_language(heard, self._languages, preferred, loudness.seconds, no_speech)
         passage = written(chosen)
-        # Turbo tells languages apart poorly, and a second decoding costs it little.
-        unsure = passage.attempt.scores.mean() < _UNSURE or self._model.size == "turbo"
-        if passage.listed and chosen != preferred and unsure:
+        if passage.listed and chosen != preferred and passage.attempt.scores.mean() < _UNSURE:
             both = passage, written(preferred)
             return max(both, key=lambda one: heard[one.language] + one.evidence)
         return passage

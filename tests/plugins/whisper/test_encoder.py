@@ -9,10 +9,11 @@ from kowairo.errors import KowairoError
 from kowairo.interfaces import RATE
 from kowairo.models import store
 from kowairo_plugins.whisper.blocks import BaseEmbedder, SmallEmbedder
-from kowairo_plugins.whisper.convert import convert_early_blocks
+from kowairo_plugins.whisper.convert import convert_early_blocks, write_live_encoder
 from kowairo_plugins.whisper.embedder import TAPS, SharedEmbedder
-from kowairo_plugins.whisper.encoder import Encoder
+from kowairo_plugins.whisper.encoder import Encoder, levelled
 from kowairo_plugins.whisper.spectrogram import log_mel
+from kowairo_plugins.whisper.weights import Weights
 from support.speech import hush, say
 
 WIDTH, HEADS = 128, 2
@@ -82,6 +83,19 @@ def test_the_graphs_compute_the_encoder_but_for_rounding(checkpoint):
     assert error.std() < 0.1 * expected.std(0).mean()
 
 
+def test_a_live_silence_stands_in_for_the_whole_window(checkpoint, tmp_path):
+    write_live_encoder(Weights(tmp_path / "model.safetensors"), tmp_path)
+    samples = say("こんにちは")
+    encoded = Encoder(tmp_path, threads=1, lanes=1).encode(samples)
+    frames = np.hstack([encoded.frames(tap) for tap in TAPS])
+    whole, short = (
+        exact(checkpoint, log_mel(levelled(samples), length))[: len(frames)]
+        for length in (30 * RATE, len(samples) + RATE // 3)
+    )
+    assert (frames - whole).std() < (short - whole).std() / 3
+    assert np.exp(encoded.offsets).sum() == pytest.approx(1500, abs=8)
+
+
 def test_a_damaged_graph_is_named(checkpoint):
     (store.folder(MODEL) / "2.onnx").write_bytes(b"cut short")
     with pytest.raises(KowairoError, match=rf"2\.onnx is damaged.*models pull {MODEL}"):
@@ -125,9 +139,9 @@ def test_recognition_goes_on_from_the_embedder_s_pass(monkeypatch):
     )
     monkeypatch.setattr(Encoder, "step", lambda *given: blocks.append(given[1]) or step(*given))
     embedder.embed(say("おはようございます"))
-    assert blocks == list(range(7))
+    assert blocks == list(range(1, 7))
     whisper.transcribe(say("おはようございます").copy())
-    assert blocks == list(range(13))
+    assert blocks == list(range(1, 13))
 
 
 @pytest.mark.parametrize("bands", [80, 128])
