@@ -1,6 +1,5 @@
 """What Kowairo's child processes have in common."""
 
-import contextlib
 import ctypes
 import os
 import signal
@@ -20,12 +19,6 @@ def die_with_parent() -> None:
     """Have the kernel kill this process with its parent, even if it is stuck or stopped."""
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-
-
-def release_free_memory() -> None:
-    """Hand the free pages inside the heap back to the system, where the C library can."""
-    with contextlib.suppress(AttributeError):
-        ctypes.CDLL(None).malloc_trim(0)
 
 
 def private_stdout() -> BinaryIO:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from kowairo.audio.utterances import Attention
 from kowairo.events import Event, Status
+from kowairo.service.heap import Heap
 from kowairo.service.input.listener import Listener
 from kowairo.service.recorder import Recorder
 from kowairo.service.scheduling.engine import Engine
@@ -17,6 +18,7 @@ log = logging.getLogger(__name__)
 
 _OVERLOAD_SHOWN_S = 3.0
 _STUCK_S = 5.0
+_SLACK_MB = 5
 _FAILURES = 3  # utterances lost to faults in a row
 
 
@@ -60,7 +62,9 @@ class Health:
 
     async def beat(self) -> None:
         """Every second: a status and, if the pipeline can make progress, the watchdog."""
+        heap = Heap(_SLACK_MB)
         while True:
+            heap.check()
             self._level_db = self._listener.take_peak_db()
             self.tell(always=True)
             if self._progressing():

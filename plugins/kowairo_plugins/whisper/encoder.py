@@ -22,20 +22,19 @@ EARLY = 6
 _LEVEL_DB = -23.0
 _TAIL = round(0.3 * RATE)  # This much real silence is encoded after the speech.
 _KEPT = (1, 2, 3, 4, 6, 8)  # Voice prints, emotion and commands read these blocks after the pass.
-_REMEMBERED_S = 40  # This holds the longest utterance, and what is tried while it goes on.
-_A_LANE_S = 6  # Many lanes need this much each, or a pass is forgotten between its two halves.
 
 
 class Encoder:
     """The encoder of an installed model. Use `shared_encoder` to get one."""
 
-    def __init__(self, folder: Path, threads: int, lanes: int) -> None:
+    def __init__(self, folder: Path, threads: int, remembered_s: float) -> None:
+        """It keeps the passes over the latest `remembered_s` seconds of audio."""
         self.silence = load_silence(folder)
         self.blocks = self.silence.blocks
         self._folder, self._threads = folder, threads
         self._graphs: list[Any] = []
         self._lock = threading.Lock()
-        self._passes: AudioMemo[EncoderPass] = AudioMemo(max(_REMEMBERED_S, _A_LANE_S * lanes))
+        self._passes: AudioMemo[EncoderPass] = AudioMemo(remembered_s)
         self.load(0)
         self.bands: int = self._graphs[0].get_inputs()[0].shape[1]
 
@@ -119,11 +118,11 @@ _encoders: WeakValueDictionary[Path, Encoder] = WeakValueDictionary()
 _encoders_lock = threading.Lock()
 
 
-def shared_encoder(folder: Path, threads: int = 1, lanes: int = 1) -> Encoder:
+def shared_encoder(folder: Path, threads: int = 1, remembered_s: float = 30) -> Encoder:
     """This process's one encoder of the model in `folder`. The first caller sets it up."""
     with _encoders_lock:
         key = folder.resolve()
-        encoder = _encoders[key] = _encoders.get(key) or Encoder(folder, threads, lanes)
+        encoder = _encoders[key] = _encoders.get(key) or Encoder(folder, threads, remembered_s)
         return encoder
 
 

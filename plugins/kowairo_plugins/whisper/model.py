@@ -17,6 +17,8 @@ from kowairo_plugins.whisper.runtime import load_graph, reading
 from kowairo_plugins.whisper.vocabulary import Tokens, Vocabulary
 
 _SIZES = {384: "tiny", 512: "base", 768: "small", 1280: "turbo"}  # by width
+_REMEMBERED_S = 28  # This holds a long utterance, and what is tried while it goes on.
+_A_LANE_S = 6  # Many lanes need this much each, or a pass is forgotten between its two halves.
 _LANES_A_BATCH = 6  # One core can decode for about this many lanes.
 
 
@@ -31,7 +33,7 @@ class WhisperNetwork:
         self.decode = Batcher(self.layers.run, at_once=max(1, lanes // _LANES_A_BATCH))
         """One pass for a tree's new tokens, which the trees of other threads may share."""
         self._memory = load_graph(folder / "heard.onnx", threads)
-        self.encoder = shared_encoder(folder, threads, lanes)
+        self.encoder = shared_encoder(folder, threads, max(_REMEMBERED_S, _A_LANE_S * lanes))
         self.encoder.load(self.encoder.blocks)
         with reading(folder / "positions.npy") as file:
             self.positions = np.load(file).astype(np.float32)

@@ -86,7 +86,7 @@ def test_the_graphs_compute_the_encoder_but_for_rounding(checkpoint):
 def test_a_live_silence_stands_in_for_the_whole_window(checkpoint, tmp_path):
     write_live_encoder(Weights(tmp_path / "model.safetensors"), tmp_path)
     samples = say("こんにちは")
-    encoded = Encoder(tmp_path, threads=1, lanes=1).encode(samples)
+    encoded = Encoder(tmp_path, threads=1, remembered_s=1).encode(samples)
     frames = np.hstack([encoded.frames(tap) for tap in TAPS])
     whole, short = (
         exact(checkpoint, log_mel(levelled(samples), length))[: len(frames)]

@@ -14,9 +14,12 @@ from pathlib import Path
 from typing import Any
 
 from kowairo.errors import KowairoError, PluginError
-from kowairo.processes import die_with_parent, private_stdout, release_free_memory
+from kowairo.processes import die_with_parent, private_stdout
+from kowairo.service.heap import Heap
 
 LENGTH = struct.Struct("<I")
+
+_SLACK_MB_A_LANE = 18  # The buffers for an ordinary sentence stay in the heap.
 
 
 def framed(message: object) -> bytes:
@@ -55,6 +58,7 @@ def main() -> None:
             about_settings = function is lifecycle.configure and isinstance(error, KowairoError)
             safe = about_settings or isinstance(error, PluginError)
             send(number, KowairoError(str(error) if safe else _described(error)))
+        heap.check()
 
     gc.disable()  # loading makes many objects and little garbage
     from kowairo.service.workers import lifecycle
@@ -70,7 +74,7 @@ def main() -> None:
             0, KowairoError(f"the {kind.name} worker cannot start: {_described(error)}: {error}")
         )
     gc.freeze()
-    release_free_memory()
+    heap = Heap(_SLACK_MB_A_LANE * lanes)
     gc.enable()
     send(0, greeting)
     executor = ThreadPoolExecutor(lanes)
