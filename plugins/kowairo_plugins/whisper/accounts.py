@@ -12,7 +12,6 @@ from kowairo_plugins.whisper.confidence import confidence
 from kowairo_plugins.whisper.passages import Passage
 
 _STRAY_SPACE = re.compile(r"(?<=[^\0-\x7f])\s+(?=[^\0-\x7f])")
-_TO_SWITCH = 0.5  # Whisper invents English in noise, so a second language needs this confidence.
 
 
 class Account:
@@ -20,13 +19,8 @@ class Account:
 
     def __init__(self, passages: Sequence[Passage], size: str) -> None:
         shares = [confidence(passage, size) for passage in passages]
-        best = passages[int(np.argmax(shares))]
         surest = min(passages, key=lambda passage: passage.no_speech)  # It is judged as if alone.
-        kept = [
-            one.is_speech(alone=one is surest)
-            and (one.language == best.language or share >= _TO_SWITCH or not one.listed)
-            for one, share in zip(passages, shares, strict=True)
-        ]
+        kept = [one.is_speech(alone=one is surest) for one in passages]
         self.speech = any(kept)
         """False if all of it is taken for noise."""
         spoken = [one for one, keep in zip(passages, kept, strict=True) if keep or not self.speech]

@@ -110,4 +110,4 @@ class Whisper:
             if found[-1].listed and found[-1].is_speech(alone=False):
                 preferred = found[-1].language
         drafts |= {passage.language: passage.attempt.tried for passage in reversed(found)}
-        return passages, speech
+        return self._transcriber.reconciled(passages), speech

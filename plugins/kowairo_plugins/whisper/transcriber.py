@@ -5,6 +5,7 @@ from dataclasses import replace
 from operator import attrgetter
 
 from kowairo_plugins.whisper.beam import decode
+from kowairo_plugins.whisper.confidence import confidence
 from kowairo_plugins.whisper.coverage import Coverage
 from kowairo_plugins.whisper.drafts import Text
 from kowairo_plugins.whisper.languages import choose_language
@@ -19,6 +20,7 @@ Drafts = dict[str, list[Text]]
 
 _MOST_BANS, _MOST_HALVINGS = 3, 3
 _UNSURE = -0.9  # Below this mean log probability of a token, the language may have been wrong.
+_TO_SWITCH = 0.5  # Whisper invents English in noise, so a second language needs this confidence.
 
 
 class Transcriber:
@@ -29,20 +31,12 @@ class Transcriber:
 
     def glance(self, speech: EncodedSpeech, preferred: str, drafts: Drafts) -> Passage:
         """The first attempt. Speech of doubtful language is taken to be in the `preferred` one."""
-        loudness = Loudness(speech.samples)
         heard, no_speech = speech.languages(preferred)
-
-        def written(language: str) -> Passage:
-            listed = language in self._languages or not self._languages
-            root = speech.tree(language if listed else preferred)
-            attempt = decode(root, speech.limit if listed else 0, drafts.get(language, ()))
-            coverage = Coverage(attempt, root.vocabulary, loudness)
-            return Passage(speech.samples, language, no_speech, loudness, attempt, coverage, listed)
-
-        chosen = choose_language(heard, self._languages, preferred, loudness.seconds, no_speech)
-        passage = written(chosen)
+        sounding_s = Loudness(speech.samples).seconds
+        chosen = choose_language(heard, self._languages, preferred, sounding_s, no_speech)
+        passage = self._written(speech, chosen, preferred, drafts)
         if passage.listed and chosen != preferred and passage.attempt.scores.mean() < _UNSURE:
-            both = passage, written(preferred)
+            both = passage, self._written(speech, preferred, preferred, drafts)
             return max(both, key=lambda one: heard[one.language] + one.evidence)
         return passage
 
@@ -65,6 +59,28 @@ class Transcriber:
             parts += self.hear(passing, whole.language, drafts, halvings - 1)
         evidence = sum(part.evidence_as_part for part in parts)
         return parts if evidence > whole.evidence else [whole]
+
+    def reconciled(self, passages: Sequence[Passage]) -> list[Passage]:
+        """`passages`, with any unsure one in a second language written in the main one instead."""
+        shares = [confidence(passage, self._model.size) for passage in passages]
+        main = passages[shares.index(max(shares))]
+        found = list(passages)
+        for place, (one, share) in enumerate(zip(passages, shares, strict=True)):
+            if one.listed and main.listed and one.language != main.language and share < _TO_SWITCH:
+                speech = EncodedSpeech(self._model, one.samples, remember=False)
+                found[place] = self._written(speech, main.language, main.language, {})
+        return found
+
+    def _written(
+        self, speech: EncodedSpeech, language: str, preferred: str, drafts: Drafts
+    ) -> Passage:
+        """One decoding. Speech in a language that is not listed gets no text."""
+        listed = language in self._languages or not self._languages
+        root, loudness = speech.tree(language if listed else preferred), Loudness(speech.samples)
+        attempt = decode(root, speech.limit if listed else 0, drafts.get(language, ()))
+        coverage = Coverage(attempt, root.vocabulary, loudness)
+        _, no_speech = speech.languages(preferred)
+        return Passage(speech.samples, language, no_speech, loudness, attempt, coverage, listed)
 
     def _with_bans(self, speech: EncodedSpeech, passage: Passage) -> Iterator[Passage]:
         """`passage`, then attempts that may not take the step which began an invention or echo."""

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,6 +12,8 @@ from kowairo.language.pronunciation import letters
 from kowairo_plugins.silero import Silero
 from kowairo_plugins.whisper.decoder import TokenTree
 from kowairo_plugins.whisper.recognizer import Whisper
+from kowairo_plugins.whisper.rescoring import EncodedSpeech
+from kowairo_plugins.whisper.transcriber import Transcriber
 from support.speech import hush, say, talk, trimmed
 
 SENTENCES = {
@@ -80,6 +83,17 @@ def test_english_is_written_in_english(whisper):
     heard = whisper.transcribe(span(QUESTION, "en"))
     assert heard.language == "en"
     assert "New York" in heard.text
+
+
+def test_an_unsure_part_in_a_second_language_is_written_in_the_main_one(whisper):
+    japanese, english = (Transcriber(whisper.model, [code]) for code in ("ja", "en"))
+    first, second = (EncodedSpeech(whisper.model, say(text)) for text in [*SENTENCES.values()][:2])
+    mistaken = english.glance(second, "en", {})
+    unsure = replace(mistaken.attempt, scores=mistaken.attempt.scores - 1)
+    passages = [japanese.glance(first, "ja", {}), replace(mistaken, attempt=unsure)]
+    mended = Transcriber(whisper.model, ["ja", "en"]).reconciled(passages)
+    assert mended[0] is passages[0]
+    assert mended[1].text == japanese.glance(second, "ja", {}).text
 
 
 def test_each_half_of_a_mixed_utterance_keeps_its_language(whisper):
