@@ -11,9 +11,8 @@ from benchmarks.common import arguments, letters, rows
 from benchmarks.turns.spotting import STOP_WORDS, WAKE_WORDS, spotter
 
 from kowairo.audio.conversion import read_audio
-from kowairo.interfaces import FRAME, RATE
-from kowairo.training.turns.listening import keywords_in
-from kowairo.training.turns.scenes import in_its_room, judged_frames
+from kowairo.training.turns.listening import keywords_in, speech_s
+from kowairo.training.turns.scenes import in_its_room
 
 KEYWORDS = (*STOP_WORDS, *WAKE_WORDS)
 
@@ -43,7 +42,7 @@ def main() -> None:
         minutes, false = 0.0, Counter[str]()
         for row in speech(options.corpora, language):
             samples = in_its_room(read_audio(row["path"]))
-            minutes += sum(frame.holds for _, frame in judged_frames(samples)) * FRAME / RATE / 60
+            minutes += speech_s(samples) / 60
             for _, word in keywords_in(samples, listener):
                 false[word.text] += 1
                 print(f"{word.text} at {word.confidence:.2f} in {row.get('text') or row['path']}")

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 from benchmarks.common import arguments, hush, rows
-from benchmarks.turns.spotting import STOP_WORDS, WAKE_WORDS, kitchen, mixed, spotter, trimmed
+from benchmarks.turns.spotting import STOP_WORDS, WAKE_WORDS, kitchen, mixed, spotter
 
 from kowairo.audio.conversion import read_audio
 from kowairo.interfaces import Samples, load_plugin
 from kowairo.training.turns.listening import keywords_in
-from kowairo.training.turns.scenes import in_its_room
+from kowairo.training.turns.scenes import in_its_room, trimmed
 
 Sayings = list[tuple[Samples, str, int]]
 """Recordings, each with its keyword and how often that is said."""

@@ -8,12 +8,12 @@ import time
 
 import numpy as np
 from benchmarks.common import arguments, hush, rows, spoken
-from benchmarks.turns.spotting import STOP_WORDS, WAKE_WORDS, mixed, spotter, trimmed
+from benchmarks.turns.spotting import STOP_WORDS, WAKE_WORDS, mixed, spotter
 
 from kowairo.commands.keywords import KeywordSpotter
-from kowairo.interfaces import FRAME, RATE, Samples
-from kowairo.training.turns.listening import looks
-from kowairo.training.turns.scenes import judged_frames
+from kowairo.interfaces import RATE, Samples
+from kowairo.training.turns.listening import looks, speech_s
+from kowairo.training.turns.scenes import trimmed
 
 
 def delay_ms(listener: KeywordSpotter, word: Samples, after: Samples) -> float:
@@ -32,7 +32,7 @@ def load(listener: KeywordSpotter, clips: list[Samples]) -> float:
     for window in windows:
         listener.spot(window)
     used = time.process_time() - began
-    return used / (sum(frame.holds for _, frame in judged_frames(stream)) * FRAME / RATE)
+    return used / speech_s(stream)
 
 
 def main() -> None:

@@ -10,7 +10,8 @@ from kowairo.audio.levels import level_db
 from kowairo.commands.keywords import KeywordSpotter
 from kowairo.commands.list_files import ListFile
 from kowairo.config import Settings
-from kowairo.interfaces import FRAME, RATE, Recognizer, Samples, load_plugin
+from kowairo.interfaces import RATE, Recognizer, Samples, load_plugin
+from kowairo.training.turns.scenes import trimmed
 
 SETTINGS = Settings(language="ja,en", whisper_model="small")
 STOP_WORDS = ("止まって", "ストップ", "助けて", "stop", "help")
@@ -24,14 +25,6 @@ def _recognizer() -> Recognizer:
 
 def spotter(*keywords: str) -> KeywordSpotter:
     return KeywordSpotter(ListFile("keywords", "\n".join(keywords)), SETTINGS, _recognizer())
-
-
-def trimmed(samples: Samples, quiet_db: float = 25) -> Samples:
-    """From the first to the last frame that is within `quiet_db` of the loudest."""
-    frames = samples[: len(samples) // FRAME * FRAME].reshape(-1, FRAME)
-    levels = np.array([level_db(frame) for frame in frames])
-    loud = np.flatnonzero(levels > levels.max() - quiet_db)
-    return samples[loud[0] * FRAME : (loud[-1] + 1) * FRAME]
 
 
 def mixed(speech: Samples, sound: Samples, snr_db: float, seed: int) -> Samples:

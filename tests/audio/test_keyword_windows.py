@@ -19,8 +19,15 @@ def test_a_quiet_room_and_a_click_cost_nothing():
 
 
 def test_a_word_is_looked_at_with_its_lead_as_soon_as_it_ends_and_once_more():
-    found = looks([False] * 50 + [True] * 6 + [False] * 50)
-    assert found == [(50 - LEAD, 57, True), (50 - LEAD, 63, True)]
+    found = looks([False] * 50 + [True] * 5 + [False] * 50)
+    assert found == [(50 - LEAD, 56, True), (50 - LEAD, 62, True)]
+
+
+def test_only_a_short_utterance_is_alone():
+    windows = KeywordWindows()
+    speech = [False] * 50 + [True] * LENGTH + [False] * 50 + [True] * 30 + [False] * 50
+    steps = (windows.step(np.zeros(FRAME, np.float32), one) for one in speech)
+    assert [window.alone for window in steps if window and window.paused] == [False, True]
 
 
 def test_nothing_from_before_a_reset_is_heard():

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from kowairo.commands.keyword_history import KeywordHistory, Spotted, occurs_in
 
 
-def word(start, end, text="止まって", language="ja"):
-    return Spotted(text, 0.9, start, end, language)
+def word(start, end, text="止まって"):
+    return Spotted(text, 0.9, start, end)
 
 
 @given(st.floats(0.35, 0.7), st.sets(st.sampled_from(range(1, 16, 2))), st.randoms())
@@ -26,15 +26,15 @@ def test_five_sayings_give_five_events_although_windows_are_skipped(period, skip
 
 def test_one_saying_is_not_reported_again_in_another_language():
     history = KeywordHistory()
-    assert history.new([word(0.3, 0.7, "stop", "en")], 1.0, 1.0)
+    assert history.new([word(0.3, 0.7, "stop")], 1.0, 1.0)
     assert not history.new([word(0.1, 0.5, "ストップ")], 1.2, 1.0)
 
 
 def test_a_longer_keyword_follows_the_one_that_it_begins_with():
     history = KeywordHistory()
-    assert history.new([word(0.3, 0.6, "help", "en")], 1.0, 1.0)
-    longer = word(0.1, 0.7, "help me", "en")
-    assert history.new([word(0.1, 0.4, "help", "en"), longer], 1.2, 1.0) == [longer]
+    assert history.new([word(0.3, 0.6, "help")], 1.0, 1.0)
+    longer = word(0.1, 0.7, "help me")
+    assert history.new([word(0.1, 0.4, "help"), longer], 1.2, 1.0) == [longer]
 
 
 @pytest.mark.parametrize(

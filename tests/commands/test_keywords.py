@@ -9,15 +9,19 @@ from kowairo.commands.list_files import ListFile
 from kowairo.config import Settings
 from kowairo.errors import KowairoError
 from kowairo.interfaces import RATE, BufferedStream, Transcript, load_plugin
-from kowairo.training.turns.listening import keywords_in
+from kowairo.training.turns.listening import keywords_in, looks
 from support.speech import hush, say, talk
 
 SETTINGS = Settings(language="ja,en", whisper_model="small")
 
 
 @pytest.fixture(scope="module")
-def spotter():
-    recognizer = load_plugin("recognizers", "whisper")(SETTINGS)
+def recognizer():
+    return load_plugin("recognizers", "whisper")(SETTINGS)
+
+
+@pytest.fixture(scope="module")
+def spotter(recognizer):
     return KeywordSpotter(ListFile("keywords", "止まって\nストップ\nhelp\n"), SETTINGS, recognizer)
 
 
@@ -43,6 +47,16 @@ def test_a_keyword_of_the_second_language_inside_a_sentence(spotter):
 
 def test_words_that_only_begin_alike_give_nothing(spotter):
     assert texts(talk("トマトのストック"), spotter) == []
+
+
+def test_other_speech_seldom_reaches_the_decoder(recognizer, spotter, monkeypatch):
+    decode, passes = recognizer.model.decode, []
+    monkeypatch.setattr(recognizer.model, "decode", lambda new: passes.append(1) or decode(new))
+    windows = [
+        w for _, w in looks(talk("明日の会議は午前中に三階の部屋で行われる予定になりました"))
+    ]
+    assert not any(map(spotter.spot, windows))
+    assert len(passes) < len(windows)
 
 
 class Dictation:

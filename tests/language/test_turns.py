@@ -28,7 +28,7 @@ def test_a_reply_or_an_exclamation_never_waits_longer(voice, text):
 
 
 def test_a_noun_is_an_answer_unless_the_voice_lingers():
-    turns = [judge_turn("コーヒー", "ja", voice=voice) for voice in (None, 0.5, 0.1)]
+    turns = [judge_turn("コーヒー", "ja", voice=voice) for voice in (None, 0.5, 0.02)]
     assert turns == [Turn.DOUBTFUL, Turn.DOUBTFUL, Turn.UNFINISHED]
 
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from kowairo.audio.segmenter import LEAD
-from kowairo.interfaces import Samples
+from kowairo.interfaces import FRAME, Samples
 
 LENGTH = 64
 """The most frames in a window (2 s). A keyword must fit in it with a hop to spare."""
-HOP = 9
-"""Frames between looks while speech goes on (288 ms)."""
+HOP = 6
+"""Frames between looks while speech goes on (192 ms)."""
 
 _SHORTEST_SPEECH = 2  # A single frame of speech is a click.
 _PAUSE = 2  # This many frames without speech are a pause.
@@ -27,6 +27,11 @@ class KeywordWindow:
     samples: Samples
     paused: bool
     """The speech has stopped, so the window's last word is whole."""
+
+    @property
+    def alone(self) -> bool:
+        """Whether it holds a whole short utterance. Only one that began in silence is not full."""
+        return self.paused and len(self.samples) < LENGTH * FRAME
 
 
 class KeywordWindows:

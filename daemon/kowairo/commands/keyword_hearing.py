@@ -1,48 +1,52 @@
-"""What a recogniser tells the keyword spotter about a window of audio."""
+"""What the keyword spotter may ask a recogniser about a window of audio."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
-from kowairo.audio.keyword_windows import KeywordWindow
+from kowairo.interfaces import Samples
 
-
-@dataclass(frozen=True)
-class Sighting:
-    """A place in a window where a keyword may have been said."""
-
-    keyword: str
-    score: float
-    """The log probability of the keyword at this place."""
-    start_s: float
-    """Where its first token was heard, in seconds from the start of the window."""
-    last_s: float
-    """Where its last token was heard."""
-    next_s: float
-    """Where the recogniser listened for what follows it."""
+UNHEARD = -11.0
+"""A search gives up on a keyword below this log probability."""
 
 
 @dataclass(frozen=True)
 class WindowTranscript:
     """A window, transcribed in one language."""
 
-    language: str
-    share: float
-    """The probability that the speech is in this language."""
     text: str
-    times: Sequence[float]
-    """Where each character of the text was heard, and then where the text ended."""
     scores: Sequence[float]
     """The log probability of each character."""
-    sightings: Sequence[Sighting] = ()
-    """The keywords whose spellings were likely anywhere, whether the text has them or not."""
+    keywords: Mapping[str, float]
+    """The log probability of each keyword at its best place, whether the text has it or not."""
+
+
+class WindowHearing(Protocol):
+    """A window in the recogniser, which does no more work than it is asked for."""
+
+    @property
+    def frames(self) -> Samples:
+        """The output of block 6 of Whisper small's encoder, every 20 ms. It is cheap."""
+
+    def language_score(self, language: str) -> float:
+        """The log probability that the window is in `language`."""
+
+    def search(self, language: str, spellings: Mapping[str, str]) -> WindowTranscript:
+        """Transcribe it and weigh keywords. `spellings` maps each way to write one to it."""
+
+    def expect(
+        self, language: str, spellings: Sequence[str], span: tuple[float, float] | None
+    ) -> float:
+        """The log probability of a word when the recogniser has been told to expect it.
+
+        The word begins the `span` of seconds. Without a span, it is all that the window holds.
+        """
 
 
 class KeywordEar(Protocol):
-    """A recogniser's search for some keywords. Several threads may use it at the same time."""
+    """A recogniser as the spotter uses it. Several threads may use it at the same time."""
 
-    def hear(self, window: KeywordWindow) -> list[WindowTranscript]:
-        """The window in each language that it may be in."""
+    def listen(self, samples: Samples) -> WindowHearing: ...
 
     def rarity(self, spelling: str, language: str) -> float:
         """A measure that grows with the negative logarithm of the word's frequency."""
@@ -52,5 +56,4 @@ class KeywordEar(Protocol):
 class KeywordRecognizer(Protocol):
     """A recogniser that can weigh keywords which its best transcript does not have."""
 
-    def keyword_ear(self, spellings: Mapping[str, Mapping[str, str]]) -> KeywordEar:
-        """`spellings` maps each language to the ways of writing keywords, each to its keyword."""
+    def keyword_ear(self) -> KeywordEar: ...

@@ -24,8 +24,6 @@ class Spotted:
     start_s: float
     """Seconds from the start of the window."""
     end_s: float
-    language: str
-    """The language of the keyword."""
 
     def overlap(self, other: "Spotted") -> float:
         """The share of the shorter word that both cover, or 0 if they are different sayings.

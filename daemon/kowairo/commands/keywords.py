@@ -1,15 +1,13 @@
 """Keyword spotting: which listed words a short window of audio holds."""
 
-from dataclasses import replace
+from contextlib import suppress
 
-import numpy as np
-
-from kowairo.audio.keyword_windows import HOP, LENGTH, KeywordWindow
-from kowairo.commands.keyword_acceptance import Traits, accepted
-from kowairo.commands.keyword_candidates import KeywordCandidate, candidates
-from kowairo.commands.keyword_hearing import KeywordRecognizer, WindowTranscript
+from kowairo.audio.keyword_windows import LENGTH, KeywordWindow
+from kowairo.commands.keyword_acceptance import accepted
+from kowairo.commands.keyword_candidates import CandidateFinder
+from kowairo.commands.keyword_hearing import KeywordRecognizer
 from kowairo.commands.keyword_history import Spotted
-from kowairo.commands.keyword_list import KeywordList, spellings_of
+from kowairo.commands.keyword_list import keyword_forms, sounding
 from kowairo.commands.list_files import ListFile
 from kowairo.commands.lists import read_list
 from kowairo.config import Settings
@@ -18,11 +16,8 @@ from kowairo.interfaces import FRAME, RATE, Recognizer
 
 MOST_KEYWORDS = 500
 
-_SPARE_S = HOP * FRAME / RATE + 0.15
-"""A window is this much longer than a keyword, so that one of them holds the word whole."""
 _LONGEST_S = LENGTH * FRAME / RATE
-_SHOUT_S = 0.4  # Before a pause, a word may have been drawn out by this much more.
-_BLUR_S = 0.35  # Without the recogniser's timing, a word may lie this far from its estimate.
+_BLUR_S = 0.35  # A word may lie this far from the place that its share of a text suggests.
 
 
 class KeywordSpotter:
@@ -32,59 +27,41 @@ class KeywordSpotter:
         entries = read_list(file, settings.languages, phrases=True)
         if len(entries) > MOST_KEYWORDS:
             raise KowairoError(f"{file.name} has over {MOST_KEYWORDS} keywords; use --phrases")
-        self.keywords = KeywordList(entries, settings.languages)
-        longest = max(self.keywords.length, key=self.keywords.longest_s)
-        if self.keywords.longest_s(longest) > _LONGEST_S:
+        forms = keyword_forms(entries, settings.languages)
+        self._forms = [form for form in forms if form.sound and form.longest_s <= _LONGEST_S]
+        fitting = {form.keyword for form in self._forms}
+        if unfit := next((f for f in forms if f.sound and f.keyword not in fitting), None):
             raise KowairoError(
-                f"{file.name}: {longest!r} is too long for a keyword; "
+                f"{file.name}: {unfit.keyword!r} is too long for a keyword; "
                 "list a word or two of it, or use --phrases"
             )
-        self._needed_s = self.keywords.longest_s(longest) + _SPARE_S
         self._recognizer, self._language = recognizer, settings.first_language
-        self._ear = None
-        self.traits: dict[str, Traits] = {}
-        if isinstance(recognizer, KeywordRecognizer):
-            self._ear = recognizer.keyword_ear(self.keywords.spellings)
-            for entry in entries:
-                language = self.keywords.language[entry.text]
-                written = spellings_of(entry.text, entry.spoken, language)
-                rarity = min(self._ear.rarity(spelling, language) for spelling in written)
-                self.traits[entry.text] = Traits(self.keywords.length[entry.text], rarity)
+        self._finder: CandidateFinder | None = None
+        if isinstance(recognizer, KeywordRecognizer) and self._forms:
+            ear = recognizer.keyword_ear()
+            # For a language that eSpeak NG cannot read, the recogniser's text must serve.
+            with suppress(KowairoError):
+                self._finder = CandidateFinder(self._forms, ear)
 
     def spot(self, window: KeywordWindow) -> list[Spotted]:
         """The keywords in `window`, in the order in which they were said."""
-        if not self._ear:
-            return self._in_transcript(window)
-        return accepted(self.candidates(window), self.traits)
-
-    def candidates(self, window: KeywordWindow) -> list[KeywordCandidate]:
-        """The keywords that may be in `window`, however unlikely, if the recogniser weighs them.
-
-        To save time, only as much of the window's end is heard as the longest keyword needs.
-        """
-        needed = round((self._needed_s + _SHOUT_S * window.paused) * RATE)
-        part = replace(window, samples=window.samples[-needed:])
-        skipped_s = (len(window.samples) - len(part.samples)) / RATE
-        found = candidates(self._ear.hear(part) if self._ear else [], part, self.keywords)
-        return [replace(candidate, word=candidate.word.later(skipped_s)) for candidate in found]
+        if self._finder:
+            return accepted(self._finder.candidates(window))
+        return self._in_transcript(window)
 
     def _in_transcript(self, window: KeywordWindow) -> list[Spotted]:
         """With any recogniser: the keywords in its text, which is spread evenly over the window."""
         stream = self._recognizer.open()
         stream.feed(window.samples)
-        transcript = stream.finish()
-        text = transcript.text if transcript.speech else ""
-        times = np.linspace(0, len(window.samples) / RATE, len(text) + 1).tolist()
-        hearing = WindowTranscript(
-            transcript.language or self._language, 1.0, text, times, [0] * len(text)
-        )
-        return [
-            Spotted(
-                sighting.keyword,
-                transcript.confidence,
-                sighting.start_s - _BLUR_S,
-                sighting.next_s + _BLUR_S,
-                self.keywords.language[sighting.keyword],
-            )
-            for sighting in dict.fromkeys(self.keywords.in_text(hearing))
-        ]
+        heard = stream.finish()
+        text, spoken = heard.text if heard.speech else "", heard.language or self._language
+        character_s = len(window.samples) / RATE / max(1, len(text))
+        found: dict[int, Spotted] = {}
+        # A Japanese transcript may have an English word in Latin letters.
+        for language in dict.fromkeys([spoken, *(form.language for form in self._forms)]):
+            for form, place in sounding(text, language, self._forms):
+                # English that the Japanese reader reads alike, as "stoop", is another word.
+                if language == spoken or language != "ja" or not text[place].isascii():
+                    times = place.start * character_s - _BLUR_S, place.stop * character_s + _BLUR_S
+                    found.setdefault(place.start, Spotted(form.keyword, heard.confidence, *times))
+        return [found[start] for start in sorted(found)]

@@ -36,6 +36,8 @@ _QUESTION = re.compile(r"(?:どこ|だれ|誰|いつ|いくら|どれ|どっち|
 _COMPOUND_PARTICLE = re.compile(r"(?:として|によって|について|において|に対して|にとって)$")
 _POLITE = {"です", "ます", "ませ", "まし", "でし", "ましょ", "でしょ"}
 _POLITE_ENDINGS = ("ございます", "ございました", "でしょ", "ましょ", "ください")
+_CLAUSE_NOUNS = {"場合", "とき", "時", "際", "ため", "為", "限り", "後", "あと", "以上"}
+"""These nouns end a subordinate clause, as "when" or "because" begins one in English."""
 _INFLECTED = {"動詞", "形容詞", "助動詞"}
 
 
@@ -79,10 +81,14 @@ def japanese_ending(text: str) -> Ending:
         return Ending.PREDICATE if "基本形" in form else Ending.OPEN
     if part == "感動詞":
         return Ending.REPLY if len(words) <= _LONGEST_REPLY else Ending.PREDICATE
+    if part == "副詞" and len(words) == 1:  # An adverb alone may be an order, as ゆっくり is.
+        return Ending.ANSWER
     if part in ("接続詞", "連体詞", "接頭詞", "副詞"):
         return Ending.OPEN
     if _QUESTION.search(plain):
         return Ending.PREDICATE
+    if len(words) > 1 and words[-1][0] in _CLAUSE_NOUNS and _modifies(words[-2]):
+        return Ending.OPEN
     phrase = all(word == "の" for word, part, _, _ in words if part == "助詞")
     return Ending.ANSWER if phrase and len(plain) <= _LONGEST_ANSWER else Ending.UNKNOWN
 
@@ -102,6 +108,10 @@ def _after_particle(words: list[tuple[str, str, str, str]], length: int) -> Endi
     compound = _COMPOUND_PARTICLE.search("".join(written for written, *_ in words[-3:]))
     request = word in ("て", "で") and verb and not (subject or compound)
     return Ending.REQUEST if request and length <= _LONGEST_REQUEST else Ending.OPEN
+
+
+def _modifies(word: tuple[str, str, str, str]) -> bool:
+    return word[1] in _INFLECTED or word[0] == "の"
 
 
 def _polite(words: list[tuple[str, str, str, str]]) -> bool:

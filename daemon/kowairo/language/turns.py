@@ -15,8 +15,6 @@ SCALES_FILE = Path(__file__).with_name("turn_scales.json")
 WEIGHED = (Ending.UNKNOWN, Ending.PREDICATE, Ending.CLOSED)
 """The endings that are weighed against the voice. The others mostly decide by themselves."""
 
-_LINGERING = 0.3
-"""Below this probability, a few words are the beginning of a sentence and not an answer."""
 _SUREST = 1e-6  # A probability stays this far from 0 and 1, so that it has odds.
 
 
@@ -28,7 +26,7 @@ class Turn(Enum):
     UNFINISHED = "unfinished"
 
 
-BY_WORDS_ALONE = {
+_BY_WORDS = {
     Ending.HESITATION: Turn.UNFINISHED,
     Ending.OPEN: Turn.UNFINISHED,
     Ending.UNKNOWN: Turn.DOUBTFUL,
@@ -50,13 +48,29 @@ class Scale:
     """What each ending adds."""
     unfinished_below: float
     finished_from: float
+    lingering_below: float
+    """Below these log odds, a few words are the beginning of a sentence and not an answer."""
 
-    def verdict(self, voice: float, ending: Ending) -> Turn:
-        voice = min(max(voice, _SUREST), 1 - _SUREST)
-        score = self.voice * math.log(voice / (1 - voice)) + self.endings[ending.value]
-        if score < self.unfinished_below:
+    def verdict(self, odds: float, ending: Ending, exclaimed: bool) -> Turn:
+        """`odds` are the logarithm of the recogniser's odds that the turn is over."""
+        # The head learned mostly from reading, so it may not hold back an exclamation.
+        if ending is Ending.ANSWER and odds < self.lingering_below and not exclaimed:
+            return Turn.UNFINISHED
+        if ending not in WEIGHED:
+            return by_words(ending, exclaimed)
+        score = self.voice * odds + self.endings[ending.value]
+        if score < self.unfinished_below and not (exclaimed or ending is Ending.CLOSED):
             return Turn.UNFINISHED
         return Turn.FINISHED if score >= self.finished_from else Turn.DOUBTFUL
+
+
+def is_exclaimed(text: str) -> bool:
+    return text.rstrip().endswith(("!", "！"))
+
+
+def by_words(ending: Ending, exclaimed: bool) -> Turn:
+    """The verdict of the words alone."""
+    return Turn.DOUBTFUL if exclaimed and ending is Ending.OPEN else _BY_WORDS[ending]
 
 
 def scale_name(language: str) -> str:
@@ -86,15 +100,13 @@ def judge_turn(
     """
     if unfinished and not command:
         return Turn.UNFINISHED
-    ending = ending_of(text, language)
-    turn = BY_WORDS_ALONE[ending]
-    if voice is not None and ending in WEIGHED:
-        turn = _scales()[scale_name(language)].verdict(voice, ending)
-    elif voice is not None and ending is Ending.ANSWER and voice < _LINGERING:
-        turn = Turn.UNFINISHED
-    exclaimed = text.rstrip().endswith(("!", "！")) and ending is not Ending.HESITATION
-    if turn is Turn.UNFINISHED and (exclaimed or ending is Ending.CLOSED):
-        turn = Turn.DOUBTFUL  # The head learned mostly from reading, so it may misjudge feeling.
+    ending, exclaimed = ending_of(text, language), is_exclaimed(text)
+    if voice is None:
+        turn = by_words(ending, exclaimed)
+    else:
+        voice = min(max(voice, _SUREST), 1 - _SUREST)
+        odds = math.log(voice / (1 - voice))
+        turn = _scales()[scale_name(language)].verdict(odds, ending, exclaimed)
     if not command:
         return turn
     if extensible:

@@ -1,6 +1,5 @@
 """Recognition with Whisper, at a cost that follows the length of the speech."""
 
-from collections.abc import Mapping
 from functools import partial
 
 from kowairo.config import Settings
@@ -9,8 +8,8 @@ from kowairo.interfaces import RATE, BufferedStream, Samples, Transcript, plugin
 from kowairo.models import store
 from kowairo_plugins.whisper import turn_head
 from kowairo_plugins.whisper.accounts import Account, joined
-from kowairo_plugins.whisper.beam import decode
 from kowairo_plugins.whisper.confidence import signs
+from kowairo_plugins.whisper.encoder import early_encoder
 from kowairo_plugins.whisper.keyword_ear import WhisperEar
 from kowairo_plugins.whisper.memo import AudioMemo
 from kowairo_plugins.whisper.model import WhisperNetwork
@@ -41,6 +40,7 @@ class Whisper:
                 )
             self.model.vocabulary(language)
         self._languages, self._first = settings.languages, settings.first_language
+        self._settings = settings
         self._transcriber = Transcriber(self.model, settings.languages)
         self._heard: AudioMemo[dict[str, list[Passage]]] = AudioMemo(_REMEMBERED_S)
         self._drafts: AudioMemo[Drafts] = AudioMemo(8)
@@ -60,8 +60,7 @@ class Whisper:
         account = Account(passages, self.model.size)
         if not account.written:
             return Transcript("", 0.0, language=account.language)
-        last = account.written[-1]
-        finished = turn_head.finished(self.model, speech.samples, last.attempt, last.language)
+        finished = turn_head.finished(speech, account.written[-1])
         if len(speech.samples) < len(samples):
             speech = EncodedSpeech(self.model, samples, remember=False)
         return Transcript(
@@ -74,15 +73,16 @@ class Whisper:
             decoder=speech,
         )
 
-    def keyword_ear(self, spellings: Mapping[str, Mapping[str, str]]) -> WhisperEar:
+    def keyword_ear(self) -> WhisperEar:
         """A listener for keywords that shares this model."""
-        return WhisperEar(self.model, self._languages, spellings)
+        return WhisperEar(self.model, early_encoder(self._settings), self._languages)
 
-    def turn_features(self, samples: Samples, language: str) -> tuple[str, Samples]:
-        """For training: the first attempt's text, and the input of the end-of-turn head."""
-        speech = EncodedSpeech(self.model, pieces(samples)[-1])
-        attempt = decode(speech.tree(language), speech.limit)
-        return attempt.text, turn_head.turn_features(self.model, speech.samples, attempt, language)
+    def turn_features(self, samples: Samples) -> tuple[str, str, Samples | None]:
+        """For training: the text, its language, and the input of the end-of-turn head."""
+        passages, speech = self._passages(samples, finished=True)
+        account = Account(passages, self.model.size)
+        features = turn_head.turn_features(speech, account.written[-1]) if account.written else None
+        return joined(account.written), account.language, features
 
     def confidence_signs(self, samples: Samples) -> tuple[str, dict[str, float] | None]:
         """For training: the text, and what its confidence is read from if it is one passage."""

@@ -5,7 +5,6 @@ after the last word holds what it expects to follow. A linear head on both costs
 `python -m kowairo.training.turns head` rebuilds its weights.
 """
 
-import re
 from functools import cache
 from pathlib import Path
 
@@ -13,38 +12,36 @@ import numpy as np
 from safetensors.numpy import load_file
 
 from kowairo.interfaces import Samples
-from kowairo_plugins.whisper.beam import Attempt
-from kowairo_plugins.whisper.encoder import standardized
-from kowairo_plugins.whisper.model import WhisperNetwork
+from kowairo_plugins.whisper.encoder import EARLY, standardized
+from kowairo_plugins.whisper.passages import Passage
+from kowairo_plugins.whisper.rescoring import EncodedSpeech
 
 _FILE = Path(__file__).with_name("turn_head.safetensors")
-_SMALL = (12, 768)  # These are the blocks and the width of the model that the head was fitted to.
-_LAST_FRAMES = 8  # These are the last 160 ms of the audio.
-_WORD = re.compile(r"[\w\ufffd]")
+_TAIL = 8  # These frames are the 160 ms in which the voice dies away.
+_SYLLABLES = 12  # These are the 240 ms before them.
 
 
-def turn_features(
-    model: WhisperNetwork, samples: Samples, attempt: Attempt, language: str
-) -> Samples:
-    """The head's input for `samples`, of which `attempt` is the transcript."""
-    encoded, pieces = model.encoder.encode(samples), model.vocabulary(language).pieces
-    spelled = (pieces[token].decode(errors="replace") for token in attempt.tokens)
-    words = max((n for n, piece in enumerate(spelled, 1) if _WORD.search(piece)), default=0)
-    # The frames of silence that the encoder adds after the audio attend to its last words.
-    frames = encoded.state(model.encoder.blocks)
-    last, added = frames[: encoded.length][-_LAST_FRAMES:], frames[encoded.length - len(frames) :]
-    voice = [standardized(part).mean(0) for part in (last, added)]
-    return np.concatenate([*standardized(attempt.states[[words, -1]]), *voice])
-
-
-def finished(
-    model: WhisperNetwork, samples: Samples, attempt: Attempt, language: str
-) -> float | None:
-    """The probability that the turn is over; None for a model other than Whisper small."""
-    if (model.encoder.blocks, attempt.states.shape[1]) != _SMALL:
+def turn_features(speech: EncodedSpeech, last: Passage) -> Samples | None:
+    """The head's input, for `speech` that ends with `last`; None unless the model is small."""
+    if speech.model.size != "small":
         return None
-    head = _head()
-    odds = turn_features(model, samples, attempt, language) @ head["weight"] + head["bias"][0]
+    vocabulary, tokens = speech.model.vocabulary(last.language), last.attempt.tokens
+    words = max((n for n, token in enumerate(tokens, 1) if vocabulary.is_word(token)), default=0)
+    features = [*standardized(last.attempt.states[[words, -1]])]
+    end = speech.encoded.length
+    tail = max(0, end - _TAIL)
+    parts = slice(max(0, tail - _SYLLABLES), max(1, tail)), slice(tail, end)
+    middle, top = map(speech.encoded.state, (EARLY, speech.model.encoder.blocks))
+    # The frames of silence that the encoder adds after the audio attend to its last words.
+    pieces = [*(state[part] for state in (middle, top) for part in parts), top[end - len(top) :]]
+    return np.concatenate([*features, *(standardized(piece).mean(0) for piece in pieces)])
+
+
+def finished(speech: EncodedSpeech, last: Passage) -> float | None:
+    """The probability that the turn is over, if the head can tell."""
+    if (features := turn_features(speech, last)) is None:
+        return None
+    odds = features @ _head()["weight"] + _head()["bias"][0]
     return float(np.exp(-np.logaddexp(0, -odds)))
 
 

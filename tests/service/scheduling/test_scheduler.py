@@ -92,7 +92,7 @@ class Bench:
             stages.PROSODY: Prosody(Observation(NOTHING), emotion(False)),
             stages.EMOTION: emotion(True),
             stages.PARTIAL_TEXT: "…",
-            stages.KEYWORDS: [Spotted("stop", 0.9, 0.2, 0.6, "en")],
+            stages.KEYWORDS: [Spotted("stop", 0.9, 0.2, 0.6)],
         }
         if job.stage in known:
             return known[job.stage]

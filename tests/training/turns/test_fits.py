@@ -1,36 +1,33 @@
-from pathlib import Path
-
 import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from kowairo.commands.keyword_acceptance import Traits
+from kowairo.commands.keyword_acceptance import log_odds
 from kowairo.commands.keyword_candidates import KeywordCandidate
 from kowairo.commands.keyword_history import Spotted
-from kowairo.training.corpora.manifest import Clip
-from kowairo.training.turns.head import logistic
-from kowairo.training.turns.keywords import KeywordTrial, fit_rates
+from kowairo.training.turns.keyword_trials import KeywordTrial
+from kowairo.training.turns.keywords import FALSE_AN_HOUR, fit_weights
+from kowairo.training.turns.regression import linear_head
 
 
-def test_the_regression_agrees_with_scikit_learn():
+def test_a_head_finds_the_odds_behind_features_of_any_scale():
     random = np.random.default_rng(0)
-    inputs = random.normal(size=(300, 3)).astype(np.float32)
-    labels = inputs @ [2, -1, 0] + random.logistic(size=300) > 0.5
-    weight, bias = logistic(inputs, labels, penalty=0.5)
-    expected = LogisticRegression(C=2).fit(inputs, labels)
-    assert [*weight, bias] == pytest.approx([*expected.coef_[0], *expected.intercept_], abs=0.02)
+    inputs = random.normal(size=(5000, 3))
+    labels = inputs @ [2, -1, 0] + random.logistic(size=5000) > 0
+    head = linear_head(LogisticRegression(), inputs * 100 + 50, labels)
+    assert [*head["weight"] * 100, *head["bias"]] == pytest.approx([2, -1, 0, -0.5], abs=0.15)
 
 
-def test_only_words_that_were_not_said_count_as_false():
-    traits = {"can": Traits(4, 5.0), "jarvis": Traits(4, 18.0)}
+def test_the_threshold_lets_as_many_false_keywords_through_as_are_allowed():
+    random = np.random.default_rng(0)
 
-    def trial(word, probability, said):
-        found = [
-            KeywordCandidate(Spotted(word, probability, 0, 1, "en"), alone) for alone in (0, 1)
-        ]
-        return KeywordTrial(Clip(Path()), 10.0, found, said)
+    def trial(said, unclear):
+        signs = {"in_context": random.normal(-3 if said else -6, 1.5), "expected": -1.0}
+        found = [KeywordCandidate(Spotted("stop", 0, 0, 1), "en", signs)]
+        return KeywordTrial("en", 0.03, found, ["stop"] * said, ["stop"] * unclear, False)
 
-    heard = [trial("can", p, set()) for p in np.geomspace(0.004, 0.8, 30)]
-    heard += [trial("jarvis", 0.02, set())] + [trial("jarvis", 0.9, {"jarvis"})] * 60
-    weights = fit_rates(traits, heard)
-    assert weights["log_odds"] < 0 and weights["log_rarity"] < 0
+    false = [trial(False, False) for _ in range(2000)]
+    others = [trial(said, True) for said in (True, False) for _ in range(1000)]
+    weights = fit_weights(false + others, "en")
+    passed = sum(log_odds(one.found[0], weights) >= 0 for one in false)
+    assert passed == pytest.approx(FALSE_AN_HOUR["en"] * 0.03 * 4000, rel=0.25)

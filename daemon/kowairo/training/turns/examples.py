@@ -1,29 +1,36 @@
-"""Which recordings the judgement of turns learns from."""
+"""The pauses and ends that the judgement of turns learns from, as the recogniser hears them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from kowairo.audio.conversion import read_audio
+from kowairo.config import Settings
+from kowairo.interfaces import Samples, load_plugin
+from kowairo.training import cache as store
 from kowairo.training.corpora import synthetic
 from kowairo.training.corpora.degradation import degraded
-from kowairo.training.corpora.manifest import Clip, read_manifest
-from kowairo.training.turns.pauses import SpokenPause, silences
+from kowairo.training.corpora.manifest import Clip
+from kowairo.training.turns.clips import training_clips
+from kowairo.training.turns.pauses import silences, words_follow
 
 _SHORTEST_PAUSE = 5
 """Pauses of 160 ms are learned from, since longer ones are rare in read speech."""
 _OTHER_LANGUAGES = "zh tr nl fr pl sv id it de cs vi ru th hi ca es pt uk"
 _SOURCES = (
     # These are the corpus, its languages, how many clips are read, and the share of ends kept.
-    ("commonvoice-ja", "ja", 275, 1.0),
+    ("commonvoice-ja", "ja", 275, 0.7),
     ("commonvoice-world", "en", 60, 1.0),
-    ("speechocean", "en", 1162, 0.5),
-    ("crema-d", "en", 130, 1.0),
-    ("speech-commands", "en", 40, 1.0),
-    ("emodb", "de", 80, 1.0),
-    ("commonvoice-world", _OTHER_LANGUAGES, 600, 0.3),
+    ("speechocean", "en", 700, 0.4),
+    ("crema-d", "en", 300, 0.25),
+    ("emodb", "de", 80, 0.5),
+    ("commonvoice-world", _OTHER_LANGUAGES, 450, 0.2),
 )
+_SINGLE_WORDS = 160
 _REPLIES = """
     紅茶 営業部 佐藤 二人 十時半 赤いほう 左の部屋 温かいお茶 明日の午後 駅前の病院 全部 失敗 残念
     楽しい 寒い 怖い 眠い 悲しい うるさい おいしい 疲れた 分かった 違う 知らない できた 困った 行く
@@ -34,39 +41,70 @@ _REPLIES = """
 """
 
 
-def training_clips(corpora: Path, name: str, languages: str, count: int) -> list[Clip]:
-    """Up to `count` clips of a corpus in the given languages, never from its test split."""
-    clips = [
-        clip
-        for clip in read_manifest(corpora / name / "manifest.tsv")
-        if clip.value("split") != "test" and clip.language in languages.split()
-    ]
-    return [clips[index] for index in np.random.default_rng(0).permutation(len(clips))[:count]]
+@dataclass(frozen=True)
+class HeardSilence:
+    """A pause or an end, as the recogniser heard it."""
+
+    speaker: str
+    final: bool
+    typical: bool
+    """It is a true pause or an end, in a real sentence. The scales are fitted on these alone."""
+    text: str
+    language: str
+    """The language that the recogniser took it for."""
+    features: Samples
+    spoken: str = ""
+    """The language that it was in."""
 
 
-def recorded_silences(corpora: Path) -> Iterator[tuple[Clip, SpokenPause]]:
-    """The pauses and ends of real speech."""
+@dataclass(frozen=True)
+class _HeardClip:
+    silences: list[HeardSilence]
+
+
+def heard_silences(corpora: Path) -> Iterator[HeardSilence]:
+    """The examples. They are kept in the feature cache."""
     for name, languages, count, share in _SOURCES:
-        yield from _silences(training_clips(corpora, name, languages, count), share)
-
-
-def synthetic_silences(corpora: Path) -> Iterator[tuple[Clip, SpokenPause]]:
-    """Short, emotional Japanese. In read speech, nearly all that is short is unfinished."""
+        for number, clip in enumerate(training_clips(corpora, name, languages, count)):
+            yield from _heard(clip, number, share, typical=True)
+    # In read speech nearly all that is short is unfinished, so single words make up for it.
+    for number, clip in enumerate(training_clips(corpora, "speech-commands", "en", _SINGLE_WORDS)):
+        yield from _heard(clip, number, 1.0, typical=False)
     sentences = synthetic.sentences(corpora / "ita-text")
     for voice in sorted((corpora / "hts-voices").iterdir()):
-        for texts, count in ((_REPLIES.split(), 13), (sentences, 7)):
-            readings = synthetic.readings(voice, texts, count)
-            yield from _silences([reading.clip for reading in readings], 1.0)
+        for texts, count in ((_REPLIES.split(), 10), (sentences, 3)):
+            for number, reading in enumerate(synthetic.readings(voice, texts, count)):
+                yield from _heard(reading.clip, number, 1.0, typical=False)
 
 
-def _silences(clips: Sequence[Clip], share_of_ends: float) -> Iterator[tuple[Clip, SpokenPause]]:
+def _heard(clip: Clip, seed: int, share_of_ends: float, typical: bool) -> list[HeardSilence]:
+    name = store.key("turns", store.content(clip.path), seed, share_of_ends)
+    if not (known := store.load(name, _HeardClip)):
+        store.store(name, known := _HeardClip(_hear(clip, seed, share_of_ends)))
+    return [
+        replace(one, spoken=clip.language, typical=one.typical and typical)
+        for one in known.silences
+    ]
+
+
+def _hear(clip: Clip, seed: int, share_of_ends: float) -> list[HeardSilence]:
     """Every fourth clip is heard through a synthetic room and microphone."""
-    for number, clip in enumerate(clips):
-        random, samples = np.random.default_rng(number), read_audio(clip.path)
-        if number % 4 == 3:
-            samples = degraded(samples, number)
-        # An end is cut as short as the pauses are, or the cut would tell them apart.
-        kept = int(random.integers(_SHORTEST_PAUSE - 2, 12))
-        for silence in silences(samples, clip.text, _SHORTEST_PAUSE, kept):
-            if not silence.final or random.random() < share_of_ends:
-                yield clip, silence
+    random, samples = np.random.default_rng(seed), read_audio(clip.path)
+    samples = degraded(samples, seed) if seed % 4 == 3 else samples
+    # An end is cut as short as the pauses are, or the cut would tell them apart.
+    kept, with_end = int(random.integers(_SHORTEST_PAUSE - 2, 12)), random.random() < share_of_ends
+    recognizer, heard = _recognizer("ja,en" if clip.language in ("ja", "en") else "auto"), []
+    for silence in silences(samples, clip.text, _SHORTEST_PAUSE, kept, with_end):
+        text, language, features = recognizer.turn_features(silence.samples)
+        if features is not None:
+            heard.append(
+                HeardSilence(clip.speaker, silence.final, silence.long, text, language, features)
+            )
+    if heard and heard[-1].final:  # A silence before a click or a breath at the end is no pause.
+        heard = [one for one in heard if one.final or words_follow(one.text, heard[-1].text)]
+    return heard
+
+
+@cache
+def _recognizer(language: str) -> Any:
+    return load_plugin("recognizers", "whisper")(Settings(whisper_model="small", language=language))

@@ -5,8 +5,8 @@ from kowairo.audio.utterances import Cutter, Window
 from kowairo.commands.keyword_history import KeywordHistory, Spotted
 from kowairo.commands.keywords import KeywordSpotter
 from kowairo.config import Settings
-from kowairo.interfaces import RATE, Samples
-from kowairo.training.turns.scenes import detector
+from kowairo.interfaces import FRAME, RATE, Samples
+from kowairo.training.turns.scenes import detector, judged_frames
 
 
 def looks(samples: Samples) -> list[tuple[float, KeywordWindow]]:
@@ -16,6 +16,11 @@ def looks(samples: Samples) -> list[tuple[float, KeywordWindow]]:
         cut.audio for cut in cutter.push(samples) + cutter.finish() if isinstance(cut, Window)
     ]
     return [(audio.end, KeywordWindow(audio.samples, not audio.fragment)) for audio in windows]
+
+
+def speech_s(samples: Samples) -> float:
+    """How many seconds of a stream the gate takes for speech."""
+    return sum(activity.holds for _, activity in judged_frames(samples)) * FRAME / RATE
 
 
 def keywords_in(samples: Samples, spotter: KeywordSpotter) -> list[tuple[float, Spotted]]:

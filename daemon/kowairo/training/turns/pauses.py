@@ -10,7 +10,7 @@ import numpy as np
 from kowairo.audio.segmenter import Segmenter, Span
 from kowairo.interfaces import FRAME, RATE, Samples
 from kowairo.language.pronunciation import letters
-from kowairo.training.turns.scenes import in_its_room, judged_frames, room_sound
+from kowairo.training.turns.scenes import in_its_room, judged_frames
 
 TRUE_PAUSE = 7
 """A silence of fewer frames (224 ms) may lie inside a word, as in 待って."""
@@ -20,7 +20,7 @@ _QUIET_DB = 25.0
 """A frame is quiet if it is this far below the loud frames, or if the gate hears no speech."""
 _SHORTEST_WORDS = 6
 """Fewer frames of speech than this at a recording's edge may be a click or a breath."""
-_STRETCHED = round(0.8 * RATE)
+_STRETCHED_S = 0.8
 
 
 @dataclass(frozen=True)
@@ -36,14 +36,14 @@ class SpokenPause:
 
 
 def silences(
-    recording: Samples, text: str, shortest: int = TRUE_PAUSE, kept: int = 25
+    recording: Samples, text: str, shortest: int = TRUE_PAUSE, kept: int = 25, with_end: bool = True
 ) -> list[SpokenPause]:
     """The end of a recording of `text`, and each of its pauses of `shortest` frames or more.
 
     Up to `kept` frames of each silence stay as they are, and the room's own sound follows. A
     text of several sentences gives only its end, since a pause in it may be an end as well.
     """
-    samples = in_its_room(recording)
+    samples = in_its_room(recording, after_s=_STRETCHED_S)
     frames = [activity for _, activity in judged_frames(samples)]
     levels = np.array([frame.level_db for frame in frames])
     holds = np.array([frame.holds for frame in frames])
@@ -54,9 +54,9 @@ def silences(
     if not _SEVERAL_SENTENCES.search(text):
         inside = spoken[_SHORTEST_WORDS - 1 : 1 - _SHORTEST_WORDS]
         gaps = [(a + 1, b) for a, b in pairwise(inside) if b - a > shortest]
-    if not text.endswith(("、", ",", "，")):  # Some recordings are of a clause only.
+    if with_end and not text.endswith(("、", ",", "，")):  # Some recordings are of a clause only.
         gaps.append((spoken[-1] + 1, len(frames)))
-    sound, found = room_sound(recording, _STRETCHED), []
+    sound, found = samples[-round(_STRETCHED_S * RATE) :], []
     for start, end in gaps:
         # The last two frames of a pause may hold the soft beginning of the next word.
         heard = np.concatenate([samples[: min(end - 2, start + kept) * FRAME], sound])

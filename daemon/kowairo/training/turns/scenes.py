@@ -6,6 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from kowairo.audio.gate import Gate
+from kowairo.audio.levels import level_db
 from kowairo.audio.segmenter import Activity
 from kowairo.config import Settings
 from kowairo.interfaces import FRAME, RATE, Detector, Samples, load_plugin
@@ -30,6 +31,14 @@ def in_its_room(samples: Samples, before_s: float = 0.32, after_s: float = 0.8) 
     before, after = round(before_s * RATE), round(after_s * RATE)
     sound = room_sound(samples, before + after)
     return np.concatenate([sound[:before], np.trim_zeros(samples, "b"), sound[before:]])
+
+
+def trimmed(samples: Samples, quiet_db: float = 25, margin: int = 0) -> Samples:
+    """From the first to the last frame within `quiet_db` of the loudest, and `margin` more."""
+    frames = samples[: len(samples) // FRAME * FRAME].reshape(-1, FRAME)
+    levels = np.array([level_db(frame) for frame in frames])
+    loud = np.flatnonzero(levels > levels.max() - quiet_db)
+    return samples[max(0, loud[0] - margin) * FRAME : (loud[-1] + 1 + margin) * FRAME]
 
 
 @cache

@@ -1,0 +1,25 @@
+"""Telling a cry from calm speech. `python -m kowairo.training.turns cries` fits the head."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from safetensors.numpy import load_file
+
+from kowairo.audio.segmenter import LEAD
+from kowairo.interfaces import FRAME, RATE, Samples
+
+CRY_FILE = Path(__file__).with_name("keyword_cry.safetensors")
+_LEAD_FRAMES = 50 * LEAD * FRAME // RATE  # The encoder gives 50 frames a second.
+
+
+def cry_probability(frames: Samples) -> float:
+    """The probability that a short utterance is angry or fearful, from `WindowHearing.frames`."""
+    speech = frames[min(_LEAD_FRAMES, len(frames) // 2) :]
+    odds = speech.mean(0) @ _head()["weight"] + _head()["bias"][0]
+    return float(np.exp(-np.logaddexp(0, -odds)))
+
+
+@cache
+def _head() -> dict[str, Samples]:
+    return load_file(CRY_FILE)

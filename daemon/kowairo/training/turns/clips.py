@@ -1,0 +1,19 @@
+"""The recordings that may be trained on."""
+
+from pathlib import Path
+
+import numpy as np
+
+from kowairo.training.corpora.manifest import Clip, read_manifest
+
+
+def training_clips(
+    corpora: Path, name: str, languages: str, count: int | None = None, without: str = "test"
+) -> list[Clip]:
+    """Up to `count` clips of a corpus in the given languages, never from `test` or `without`."""
+    clips = [
+        clip
+        for clip in read_manifest(corpora / name / "manifest.tsv")
+        if clip.value("split") not in ("test", without) and clip.language in languages.split()
+    ]
+    return [clips[index] for index in np.random.default_rng(0).permutation(len(clips))[:count]]
