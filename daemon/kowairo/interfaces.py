@@ -105,8 +105,10 @@ class Decoder(Protocol):
     ) -> Sequence[Hypothesis]:
         """The transcript `heard`, the `drafts`, and any allowed texts that score about as well."""
 
-    def confirm(self, text: str, language: str) -> Sequence[float]:
-        """The log probability of each token of `text`, and of its end, when it is expected."""
+    def token_scores(
+        self, texts: Sequence[str], language: str, hint: str = ""
+    ) -> Sequence[Sequence[float]]:
+        """The log probability of each text's tokens and end, if `hint`'s words are expected."""
 
     def frames(self, block: int) -> Samples | None:
         """The output of one of Whisper small's encoder blocks, or None for another model."""

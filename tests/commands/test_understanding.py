@@ -2,16 +2,16 @@
 
 import math
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from rapidfuzz.distance import Levenshtein
 
-from kowairo.commands import phone_network
 from kowairo.commands.acceptance import Rule, accepted
 from kowairo.commands.automaton import Automaton
 from kowairo.commands.grammar import Option, Options
-from kowairo.commands.phone_scores import HeardPhones
+from kowairo.commands.phone_scores import heard_phones
 from kowairo.commands.rhymes import letter_probability
 from kowairo.config import Settings
 from kowairo.interfaces import load_plugin
@@ -79,7 +79,34 @@ def test_the_search_finds_what_was_said_without_a_draft(transcribe):
     best = max(found, key=lambda hypothesis: hypothesis.score)
     assert best.text == "バラを右に運んで"
     assert best.score == pytest.approx(decoder.score([best.text], "ja")[0], abs=1e-3)
-    assert sum(decoder.confirm(best.text, "ja")) > -1 > sum(decoder.confirm(texts[-1], "ja"))
+
+
+def test_a_hint_helps_a_rare_word_only_if_it_was_said(transcribe):
+    decoder = transcribe("bring us a focaccia", "en").decoder
+
+    def hinted(word):
+        return sum(decoder.token_scores([f"bring us a {word}"], "en", word)[0])
+
+    assert hinted("focaccia") > decoder.score(["bring us a focaccia"], "en")[0] + 1
+    assert hinted("focaccia") > hinted("marinara") + 5
+
+
+@pytest.mark.parametrize(
+    "garbled", ["寒い日の花に運転の本で", "100番の棚に軍手を運んで", "3番の棚に"]
+)
+def test_the_phones_find_a_command_behind_a_garbled_transcript(transcribe, interpreter, garbled):
+    transcript = replace(transcribe("3番の棚に軍手を運んで"), text=garbled, confidence=0.5)
+    assert interpreter.interpret(transcript, "ja").command.slots == {"shelf": 3, "goods": "軍手"}
+
+
+def test_the_phones_do_not_mend_a_number_into_one_that_was_not_said(transcribe, interpreter):
+    garbled = replace(transcribe("43番の棚に電池を運んで"), text="13番の花に電池を運んで")
+    assert interpreter.interpret(replace(garbled, confidence=0.5), "ja").command is None
+
+
+def test_the_beginning_of_a_command_stays_unfinished(transcribe, interpreter):
+    result = interpreter.interpret(replace(transcribe("換気扇を"), text="換気扇を"), "ja")
+    assert (result.command, result.unfinished) == (None, True)
 
 
 def test_one_interpreter_serves_several_threads(lists):
@@ -103,7 +130,7 @@ def test_a_letter_must_lead_those_that_rhyme_with_it():
 
 
 def test_of_two_likely_commands_neither_is_taken():
-    rule = Rule(0.0, {"lead": 1.0}, {"ja": 0.8})
+    rule = Rule(0.0, {"lead": 1.0}, 0.8)
 
     def choice(*probabilities):
         cues = [{"lead": math.log(p / (1 - p)), "japanese": 1.0} for p in probabilities]
@@ -115,6 +142,5 @@ def test_of_two_likely_commands_neither_is_taken():
 
 
 def test_the_phone_network_hears_a_word_that_does_not_exist(transcribe):
-    frames = transcribe("ぱにょくてざる").decoder.frames(phone_network.BLOCK)
-    heard = HeardPhones(phone_network.phone_probabilities(frames)).likeliest
+    heard = heard_phones(transcribe("ぱにょくてざる").decoder, "ja").likeliest
     assert Levenshtein.distance(heard, "panyokutezaru") <= 3

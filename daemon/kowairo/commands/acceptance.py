@@ -13,7 +13,7 @@ import msgspec
 
 FILE = Path(__file__).with_name("acceptance.json")
 
-_TELLING_CUES = {"phones": "phones", "decoder": "doubt", "score": "lead"}
+_TELLING_CUES = {"phones": "phones", "decoder": "hinted_lead", "score": "lead"}
 """What a recogniser may give, the best first, and a cue that shows that it did."""
 _CLEARLY = 4
 """If two commands pass, the second must have this many times the risk, or neither is taken."""
@@ -23,11 +23,8 @@ class Rule(msgspec.Struct, frozen=True):
     bias: float
     weights: dict[str, float]
     """By the name of the cue."""
-    thresholds: dict[str, float]
-    """The least probability at which a command is accepted: for "ja", and for "other" languages."""
-
-    def threshold(self, cues: Mapping[str, float]) -> float:
-        return self.thresholds["ja" if cues["japanese"] else "other"]
+    threshold: float = 0.0
+    """The least probability at which a command is accepted."""
 
     def probability(self, cues: Mapping[str, float]) -> float:
         odds = self.bias + sum(weight * cues[name] for name, weight in self.weights.items())
@@ -37,7 +34,15 @@ class Rule(msgspec.Struct, frozen=True):
 class Rules(msgspec.Struct, frozen=True):
     version: int
     rules: dict[str, Rule]
-    """By evidence: "exact", "profile", or what the recogniser gives, with or without "+profile"."""
+    """By evidence: "exact", "profile", or what the recogniser gives, with or without "+profile".
+
+    All but "exact" are named for their languages too, as `rule_name` does.
+    """
+
+
+def rule_name(evidence: str, japanese: bool) -> str:
+    """Whisper's scores mean less in Japanese, so it has rules of its own."""
+    return f"{evidence} {'ja' if japanese else 'other'}"
 
 
 @cache
@@ -66,13 +71,10 @@ def _passing(cues: Mapping[str, float], rules: Callable[[str], Rule]) -> Iterato
     kinds = [kind for kind, cue in _TELLING_CUES.items() if cue in cues][:1]
     profile = ["profile"] * ("profile" in cues)
     tried = [("+".join(kinds + profile), 0.0)]
-    if "phones" in cues:
-        # The phone network errs more with strangers than in the trials, so it is not heard alone.
-        tried.append(("+".join(["score", *profile]), 0.0))
     if kinds and profile:
         # The speaker may be a visitor, so a profile does not overrule a sure recogniser.
         tried.append((kinds[0], 0.5))
     for kind, stricter in tried:
-        probability, threshold = rules(kind).probability(cues), rules(kind).threshold(cues)
-        if probability >= threshold + stricter * (1 - threshold):
+        own = rules(rule_name(kind, bool(cues["japanese"])))
+        if (probability := own.probability(cues)) >= own.threshold + stricter * (1 - own.threshold):
             yield probability

@@ -6,7 +6,7 @@ sentences in the tree. An automaton serves one utterance in one thread.
 
 import heapq
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, reduce
 from typing import Any
 
 from kowairo.commands.grammar import (
@@ -30,8 +30,10 @@ _Rest = tuple[Node, Any] | None
 """What is still to be said: a node and the rest after it, or None."""
 _Place = tuple[Index, str, _Rest] | None
 """An index, how much of a key has been read, and the rest. None is the end of a sentence."""
-_Passed = tuple[Option, ...]
-_Beam = dict[_Place, tuple[int, _Passed]]
+Passed = tuple[Option, ...]
+Places = dict[_Place, Passed]
+"""Where a walk may be, each place with the options that were passed on the way there."""
+_Beam = dict[_Place, tuple[int, Passed]]
 State = frozenset[_Place]
 
 
@@ -43,8 +45,8 @@ class Automaton:
         self._key, self._numbers = key, numbers
         self._entered, self._moves = cache(self._enter), cache(self._find_moves)
         self._edges = cache(self._find_edges)
-        self._first = self._entered((root, None))
-        self.start: State = frozenset(self._first)
+        self.first = self._entered((root, None))
+        self.start: State = frozenset(self.first)
 
     def edges(self, state: State) -> dict[str, State]:
         """Each character that may come next, with the state that it leads to."""
@@ -54,21 +56,27 @@ class Automaton:
         """Whether a sentence may end in this state."""
         return None in state
 
-    def follow(self, key: str) -> tuple[_Passed | None, bool]:
+    def follow(self, key: str) -> tuple[Passed | None, bool]:
         """The options of the sentence with exactly this key, and whether a longer one follows."""
-        places = self._first
-        for character in key:
-            reached: dict[_Place, _Passed] = {}
-            for place, passed in places.items():
-                if place:
-                    for onward, more in self._after(place, character).items():
-                        reached.setdefault(onward, passed + more)
-            places = reached
+        places = reduce(self.step, key, self.first)
         return places.get(None), any(places)
 
-    def nearest(self, key: str) -> _Passed | None:
+    def following(self, places: Places) -> set[str]:
+        """The characters that may come next."""
+        return {c for place in places if place for c in place[0].following(place[1])}
+
+    def step(self, places: Places, character: str) -> Places:
+        """The places that `character` leads to."""
+        reached: Places = {}
+        for place, passed in places.items():
+            if place:
+                for onward, more in self._after(place, character).items():
+                    reached.setdefault(onward, passed + more)
+        return reached
+
+    def nearest(self, key: str) -> Passed | None:
         """The options of the sentence whose key is the fewest edits away, by a beam search."""
-        beam = self._with_omissions({place: (0, passed) for place, passed in self._first.items()})
+        beam = self._with_omissions({place: (0, passed) for place, passed in self.first.items()})
         for character in key:
             reached: _Beam = {place: (cost + 1, passed) for place, (cost, passed) in beam.items()}
             for place, (cost, passed) in beam.items():
@@ -103,7 +111,7 @@ class Automaton:
                 edges.setdefault(character, set()).add(onward)
         return {character: frozenset(places) for character, places in edges.items()}
 
-    def _find_moves(self, place: _Place) -> list[tuple[str, _Place, _Passed]]:
+    def _find_moves(self, place: _Place) -> list[tuple[str, _Place, Passed]]:
         if not place:
             return []
         return [
@@ -112,12 +120,12 @@ class Automaton:
             for onward, passed in self._after(place, character).items()
         ]
 
-    def _after(self, place: tuple[Index, str, _Rest], character: str) -> dict[_Place, _Passed]:
+    def _after(self, place: tuple[Index, str, _Rest], character: str) -> Places:
         return self._settled(place[0], place[1] + character, place[2])
 
-    def _settled(self, index: Index, prefix: str, rest: _Rest) -> dict[_Place, _Passed]:
+    def _settled(self, index: Index, prefix: str, rest: _Rest) -> Places:
         """The places from which reading goes on after `prefix`, and the options that end there."""
-        places: dict[_Place, _Passed] = {}
+        places: Places = {}
         if next(index.following(prefix), None):
             places[index, prefix, rest] = ()
         if options := index.options.get(prefix):
@@ -125,13 +133,13 @@ class Automaton:
                 places.setdefault(place, (options[0], *passed))
         return places
 
-    def _enter(self, rest: _Rest) -> dict[_Place, _Passed]:
+    def _enter(self, rest: _Rest) -> Places:
         if rest is None:
             return {None: ()}
         node, after = rest
         if isinstance(node, Options):
             return self._settled(node.indices[self._key], "", after)
-        places: dict[_Place, _Passed] = {}
+        places: Places = {}
         for way in self._ways(node, after):
             for place, passed in self._entered(way).items():
                 places.setdefault(place, passed)
@@ -151,7 +159,7 @@ class Automaton:
             yield after
 
 
-def _offer(beam: _Beam, place: _Place, cost: int, passed: _Passed, more: _Passed) -> None:
+def _offer(beam: _Beam, place: _Place, cost: int, passed: Passed, more: Passed) -> None:
     if place not in beam or cost < beam[place][0]:
         beam[place] = (cost, passed + more)
 

@@ -4,27 +4,26 @@ import math
 from typing import TYPE_CHECKING
 
 from kowairo.commands import cues
-from kowairo.commands.alignment import Stretch, stretches
-from kowairo.commands.drafts import Candidate, drafts, score_drafts
+from kowairo.commands.alignment import stretches
+from kowairo.commands.drafts import Candidate, drafts, score_drafts, search_from_drafts
 from kowairo.commands.grammar import Goal, Sentence
 from kowairo.commands.matcher import Lookup
-from kowairo.commands.phone_scores import HeardPhones, heard_phones
+from kowairo.commands.phone_scores import HeardPhones
+from kowairo.commands.screening import screened
 from kowairo.interfaces import Transcript
-from kowairo.language.meaning import Meaning, meaning
-from kowairo.language.pronunciation import Pronouncer
 from kowairo.language.wordings import Wording
 
 if TYPE_CHECKING:
     from kowairo.hmm.spotter import Evidence
 
-_FARTHEST = 0.7
-"""The share of sounds in which a command that the decoder found may differ from the transcript."""
 _LEAST_LEAD = -30.0
 _CLEAR_SOUND, _CLEAR_SPELLING = math.log(1 / 3), math.log(0.6)
 """A transcript this probable is clear. Without a reader it may differ in its spelling alone."""
 _LEAST_LEAD_IF_CLEAR = math.log(0.1)
-_MOST_WORDS_OF_A_COMMAND = 10
-"""In a longer sentence a numeral is more often part of a word, as in 一緒."""
+_MAY_BE_CLEAR = 0.9
+"""A transcript with less confidence is not that probable, so it need not be scored to tell."""
+_REFUTED = 5.0
+"""Nor is it clear if the command fits the phones better by this much, and names the same values."""
 _CLOSE_RIVAL = 4.0
 """A second command is weighed too if it scores within this of the first."""
 
@@ -33,87 +32,60 @@ def candidates(
     lookup: Lookup,
     transcript: Transcript,
     said: Wording,
+    phones: HeardPhones | None,
     evidence: "Evidence | None",
     favourite: Sentence | None,
-    every_cue: bool = False,
 ) -> list[Candidate]:
     """The few commands that are worth weighing, with their cues.
 
     `said` is the transcript with the robot's name set apart, and `favourite` the profile's choice.
-    Phones make the decoder's confirmation needless, so only `every_cue` asks for both.
     """
     sounds, decoder = lookup.matcher.sounds, transcript.decoder
-    wordings = [
-        Wording(said.before + one.before, one.core, one.after + said.after, one.repeats)
-        for one in lookup.matcher.wordings.of(said.core)
-        if sounds.of(one.core)
-    ]
+    wordings = [w.within(said) for w in lookup.matcher.wordings.of(said.core) if sounds.of(w.core)]
     if not (wordings and (decoder or transcript.score or evidence)):
         return []
-    phones = heard_phones(decoder, sounds.language)
-    favoured = [favourite] if favourite else []
-    if phones:
-        favoured += lookup.nearest_to_sound(phones.likeliest)[:2]
-    if not (found := drafts(lookup, wordings, favoured)):
+    if not (found := drafts(lookup, wordings, phones, favourite)):
         return []
-    own = score_drafts(found, lookup, transcript, said, wordings[-1])
-    clear = decoder and own > (_CLEAR_SOUND if sounds.reader else _CLEAR_SPELLING)
-    ranked, kept = _ranked(list(found.values()), phones, sounds), list[Candidate]()
-    heard = meaning(transcript.text, sounds.language)
-    for merit, one in ranked:
-        far = min(lookup.distance(w.core, one.sentence) for w in (wordings[0], wordings[-1]))
-        behind = len(kept) > 1 or (kept and merit < ranked[0][0] - _CLOSE_RIVAL)
+    own = -math.inf
+    if decoder and not phones:
+        own = search_from_drafts(found, lookup, transcript, said, wordings[-1])
+    elif not phones:
+        own = score_drafts(found, transcript, sounds.language)
+    ranked, kept = _ranked(found), list[Candidate]()
+    for one in ranked:
+        behind = len(kept) > 1 or one.merit < ranked[0].merit - _CLOSE_RIVAL
+        if (kept or phones) and behind and one.sentence != favourite:
+            continue
+        aligned = stretches(transcript.text, one.spoken, sounds)
+        if not (passed := screened(one, transcript.text, aligned, sounds, phones, evidence)):
+            continue
+        if phones and _may_be_clear(transcript, passed):
+            own = score_drafts([one], transcript, sounds.language)
+        # A command that was not scored has no lead, and so passes.
+        clear = decoder and own > (_CLEAR_SOUND if sounds.reader else _CLEAR_SPELLING)
         if one.lead < (_LEAST_LEAD_IF_CLEAR if clear else _LEAST_LEAD):
             continue
-        if (far > _FARTHEST and one.sentence not in favoured) or (
-            behind and one.sentence != favourite
-        ):
-            continue
-        spoken = one.wording.around(one.sentence.spoken)
-        if phones and phones.confirm(sounds.of(transcript.text), sounds.of(spoken)):
-            continue
-        aligned = stretches(transcript.text, spoken, sounds)
-        listed = meaning(one.wording.around(one.sentence.text), sounds.language)
-        if not (alike := _compatible(heard, listed, aligned, sounds)):
-            continue
-        one.cues = cues.of_text(aligned, alike, listed, one.sentence, sounds)
-        one.cues["confidence"] = transcript.confidence
-        if decoder or transcript.score:
-            one.cues |= cues.of_scores(one.lead, [x.lead for _, x in ranked if x is not one])
-        if decoder and (every_cue or not phones):
-            confirmation = decoder.confirm(one.text, sounds.language)
-            one.cues |= cues.of_decoder(own, confirmation, sounds.japanese)
-        if phones:
-            one.cues |= cues.of_phones(phones, sounds.of(spoken), sounds.of(transcript.text))
+        margin = one.merit - max((x.merit for x in ranked if x is not one), default=-math.inf)
+        one.cues = passed | {"confidence": transcript.confidence, "margin": min(max(margin, -5), 5)}
+        if (decoder or transcript.score) and not phones:
+            one.cues |= cues.of_scores(own, one.lead)
+        if decoder:
+            one.cues |= cues.of_hint(decoder, transcript.text, one.text, aligned, sounds.language)
         if evidence:
-            one.cues |= cues.of_profile(evidence, spoken, transcript.text)
+            one.cues |= cues.of_profile(evidence, one.spoken, transcript.text)
         kept.append(one)
     return kept
 
 
-def _ranked(
-    found: list[Candidate], phones: HeardPhones | None, sounds: Pronouncer
-) -> list[tuple[float, Candidate]]:
-    """Each command in its best spelling, with its lead plus its fit to the phones, best first."""
-    spoken = [sounds.of(one.wording.around(one.sentence.spoken)) for one in found]
-    fits = phones.fits(spoken) if phones else [0.0] * len(found)
-    merits = [(one.lead + fit, one) for fit, one in zip(fits, found, strict=True)]
-    best: dict[Goal, tuple[float, Candidate]] = {}
-    for merit, one in sorted(merits, key=lambda pair: -pair[0]):
-        best.setdefault(one.sentence.goal, (merit, one))
+def _may_be_clear(transcript: Transcript, found: dict[str, float]) -> bool:
+    """Whether the recogniser is sure, and the phones' cues that were `found` do not refute it."""
+    refuted = found["phones_lead"] > _REFUTED and not found["conflict"]
+    return transcript.confidence > _MAY_BE_CLEAR and not refuted
+
+
+def _ranked(found: list[Candidate]) -> list[Candidate]:
+    """Each command in its best spelling, the best first."""
+    best: dict[Goal, Candidate] = {}
+    for one in sorted(found, key=lambda one: -one.merit):
+        best.setdefault(one.sentence.goal, one)
     return list(best.values())
-
-
-def _compatible(
-    heard: Meaning, listed: Meaning, aligned: list[Stretch], sounds: Pronouncer
-) -> Meaning | None:
-    """What the transcript means, unless it names something other than the command does."""
-    # Words of the same sound are the same words: いい may be the letter E.
-    alike = meaning("".join(x.heard if x.edits else x.listed for x in aligned), sounds.language)
-    if (alike.contradicts(listed) and heard.contradicts(listed)) or heard.counts_otherwise(listed):
-        return None
-    # Japanese numbers are a syllable or two long, so one that was not heard is not guessed.
-    unheard = len(listed.quantities) > max(len(alike.quantities), len(heard.quantities))
-    if sounds.japanese and unheard and len(aligned) <= _MOST_WORDS_OF_A_COMMAND:
-        return None
-    return None if cues.drops_a_word(aligned, sounds) else alike

@@ -58,9 +58,14 @@ class Lookup:
             if found := self.exact(wording.core):
                 return wording, found
         # An entry may itself be more polite than what was said.
-        core, gap = wordings[-1].core.rstrip("。、.,!?！？"), " " * (not self._sounds.japanese)
+        core = wordings[-1].core.rstrip("。、.,!?！？")
         for polite in COMMON_ENDINGS.get(self._language, ()) if core else ():
-            if found := self.exact(core + gap + polite) or self.exact(polite + gap + core):
+            ways = (
+                [core + polite]
+                if self._sounds.japanese
+                else [f"{core} {polite}", f"{polite} {core}"]
+            )
+            if found := next(filter(None, map(self.exact, ways)), None):
                 return wordings[-1], found
         # Pieces are read apart, and may sound otherwise together: 1 and 階 make イッカイ.
         if self._sounds.japanese and (passed := self._nearest_template(self._sounds.of(core))):
@@ -98,13 +103,8 @@ class Lookup:
         return any(key and self._walks[kind].follow(key)[1] for kind, key in keys)
 
     def nearest(self, text: str) -> list[Sentence]:
-        """A few sentences that sound like `text`."""
-        found = self.nearest_to_sound(self._sounds.of(text))
-        return [one for one in found if self.distance(text, one) <= _FARTHEST]
-
-    def nearest_to_sound(self, sound: str) -> list[Sentence]:
-        """A few plain sentences that have about this sound, and the nearest of the templates."""
-        index = self.matcher.sentences.indices["sound"]
+        """A few plain sentences that sound like `text`, and the nearest of the templates."""
+        sound, index = self._sounds.of(text), self.matcher.sentences.indices["sound"]
         near = process.extract(
             sound,
             index.keys,
@@ -114,14 +114,17 @@ class Lookup:
         )
         ways = [index.options[key][:1] for key, distance, _ in near if distance < near[0][1] + 0.15]
         found = [sentence(way) for way in (*ways, self._nearest_template(sound)) if way]
-        return list(filter(None, found))
+        return [one for one in found if one and self.distance(text, one) <= _FARTHEST]
 
     def distance(self, text: str, listed: Sentence) -> float:
         """The share of their sounds in which the two differ."""
         return Levenshtein.normalized_distance(*map(self._sounds.of, (text, listed.spoken)))
 
-    def constraint(self, wording: Wording) -> Automaton:
-        """The sentences, with the trimmings of `wording`, the commonest ones, or none."""
+    def trimmed(self, wording: Wording, key: Key) -> Automaton:
+        """The sentences, with the trimmings of `wording`, the commonest ones, or none.
+
+        The first and the last option of each way through them are its trimmings.
+        """
         before, after = (
             Options(list(map(Option, ("", heard, *common.get(self._language, ())))), self._language)
             for heard, common in (
@@ -129,7 +132,7 @@ class Lookup:
                 (wording.after, COMMON_ENDINGS),
             )
         )
-        return Automaton(Series((before, self.matcher.root, after)), "written", self._numbers)
+        return Automaton(Series((before, self.matcher.root, after)), key, self._numbers)
 
     def with_intent(self, found: Sentence) -> Sentence:
         """A phrase that the intents file has too, with its intent and slots."""

@@ -2,24 +2,25 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from pathlib import Path
 
 import numpy as np
-from rapidfuzz.distance import Levenshtein
 
-from kowairo.commands.phone_network import BLOCK, PHONES, phone_probabilities
+from kowairo.commands.phone_network import BLOCKS, FILE, PHONES, phone_probabilities
 from kowairo.interfaces import Decoder, Samples
 
 _FLOOR = 1e-6
 """The least probability of a phone in a frame."""
-_CLEARLY, _ABOUT_AS_WELL = 4.0, 2.0
-"""Differences in log probability."""
+_ABOUT_AS_WELL = 2.0
+"""In log probability. Of the requests in the trials, 99% lead their report by more."""
 
 
 class HeardPhones:
     """`probabilities` are logarithms, with a row for each frame and a column for each of PHONES."""
 
     def __init__(self, probabilities: Samples) -> None:
-        self._frames = np.pad(np.exp(probabilities.astype(np.float64)) + _FLOOR, ((0, 0), (0, 1)))
+        self.frames = np.logaddexp(probabilities, np.log(_FLOOR), dtype=np.float64)
+        self._chances = np.pad(np.exp(self.frames), ((0, 0), (0, 1)))
         self.likeliest = "".join(PHONES[n] for n, _ in groupby(probabilities.argmax(1)) if n)
         """The sound that is heard if each frame is taken at its word."""
 
@@ -38,7 +39,7 @@ class HeardPhones:
         starts, skip = ends - lengths, columns[2:] != columns[:-2]
         sums, totals = np.zeros(len(columns)), np.zeros(len(sounds))
         sums[starts + 2] = 1
-        for number, frame in enumerate(self._frames, 1):
+        for number, frame in enumerate(self._chances, 1):
             sums[2:] += sums[1:-1] + sums[:-2] * skip
             sums *= frame[columns]
             if number % 16 == 0:  # The sums are scaled up before they underflow.
@@ -47,35 +48,17 @@ class HeardPhones:
                 totals += np.log(scales)
         return (totals + np.log(sums[ends - 1] + sums[ends - 2] + 1e-300)).tolist()
 
-    def confirm(self, heard: str, other: str) -> bool:
-        """Whether the phones are the sound `heard`, as the recogniser says, and not `other`."""
-        free, own, competitor = self.fits([self.likeliest, heard, other])
-        return own > free - _ABOUT_AS_WELL and own > competitor + _CLEARLY
-
     def in_the_past(self, request: str) -> bool:
-        """Whether a request in て was a report in た, which Whisper readily writes as a request."""
+        """Whether a request in て may be a report in た, which Whisper readily writes as one."""
         if not request.endswith(("te", "de")):
             return False
         own, report = self.fits([request, request[:-1] + "a"])
-        return report > own + _ABOUT_AS_WELL
+        return report > own - _ABOUT_AS_WELL
 
 
-def heard_phones(decoder: Decoder | None, language: str) -> HeardPhones | None:
+def heard_phones(decoder: Decoder | None, language: str, file: Path = FILE) -> HeardPhones | None:
     """The phones of a Japanese utterance, if Whisper small recognised it."""
-    frames = decoder.frames(BLOCK) if decoder and language == "ja" else None
-    return None if frames is None else HeardPhones(phone_probabilities(frames))
-
-
-def one_change(sound: str, other: str) -> list[str]:
-    """`sound` with one of the stretches in which it differs from `other` taken from there."""
-    return [
-        sound[: edit.src_start] + other[edit.dest_start : edit.dest_end] + sound[edit.src_end :]
-        for edit in Levenshtein.opcodes(sound, other)
-        if edit.tag != "equal"
-    ]
-
-
-def other_endings(sound: str) -> list[str]:
-    """What turns a Japanese request into a remark: 止まって into 止まった or 止まってる."""
-    changed = [sound[:-1] + vowel for vowel in "aiueo" if vowel != sound[-1:]]
-    return [*changed, *(sound + more for more in ("ru", "ta", "na", "N")), sound[:-2]]
+    if not (decoder and language == "ja"):
+        return None
+    blocks = [frames for block in BLOCKS if (frames := decoder.frames(block)) is not None]
+    return HeardPhones(phone_probabilities(np.hstack(blocks), file)) if blocks else None

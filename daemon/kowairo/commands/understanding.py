@@ -11,7 +11,7 @@ from kowairo.commands.command_set import CommandSet
 from kowairo.commands.cues import of_exact
 from kowairo.commands.grammar import Sentence
 from kowairo.commands.matcher import Lookup
-from kowairo.commands.phone_scores import heard_phones
+from kowairo.commands.phone_scores import HeardPhones, heard_phones
 from kowairo.commands.results import Command, Interpretation
 from kowairo.commands.rhymes import letter_probability
 from kowairo.commands.wake import WakeName
@@ -50,9 +50,11 @@ class Understander:
                 and (other := borrower.find(transcript, said.core, language))
             ):
                 return self._with(heard, transcript, other, code)
+        phones = heard_phones(transcript.decoder, language) if lookup else None
         if lookup and found:
             wording, sentence = found
-            if not wording.after.strip("。!?！？") and _is_report(transcript, lookup):
+            bare = not wording.after.strip("。!?！？")
+            if bare and phones and phones.in_the_past(lookup.matcher.sounds.of(transcript.text)):
                 return heard
             heard = replace(heard, extensible=not wording.after and lookup.goes_on(wording.core))
             if letters(wording.core) == letters(heard.text):
@@ -60,9 +62,13 @@ class Understander:
             return self._with(heard, transcript, sentence, language)
         if called and not letters(Wordings(language).of(said.core)[-1].core):
             return replace(heard, unfinished=True)
-        if lookup and lookup.goes_on(said.core):
-            return replace(heard, unfinished=True)
-        return self._weighed(heard, transcript, said, lookup, evidence) if lookup else heard
+        if not lookup:
+            return heard
+        # Whisper may lose the end of a command in noise, and only the phones can tell that it did.
+        unfinished = lookup.goes_on(said.core)
+        if phones or not unfinished:
+            heard = self._weighed(heard, transcript, said, lookup, phones, evidence)
+        return replace(heard, unfinished=unfinished and not heard.command)
 
     def _called(
         self, transcript: Transcript, language: str, lookup: Lookup | None
@@ -87,6 +93,7 @@ class Understander:
         transcript: Transcript,
         said: Wording,
         lookup: Lookup,
+        phones: HeardPhones | None,
         evidence: "Evidence | None",
     ) -> Interpretation:
         """The scores cannot tell which half of a self-correction they are for, so it gets none."""
@@ -94,13 +101,13 @@ class Understander:
             return heard
         evidence = evidence if heard.language == "ja" else None
         favoured = self._commands.favoured(evidence)
-        found = candidates(lookup, transcript, said, evidence, favoured)
+        found = candidates(lookup, transcript, said, phones, evidence, favoured)
         if not (choice := accepted([one.cues for one in found])):
             return heard
         best, probability = found[choice[0]], choice[1]
         heard = replace(
             heard,
-            spoken=best.wording.around(best.sentence.spoken).rstrip("。.!?！？"),
+            spoken=best.spoken.rstrip("。.!?！？"),
             extensible=not best.wording.after and lookup.goes_on(best.sentence.text),
         )
         return self._with(heard, transcript, best.sentence, heard.language, probability)
@@ -126,9 +133,3 @@ class Understander:
         return replace(
             heard, command=Command(goal.phrase, goal.intent, dict(goal.slots), probability)
         )
-
-
-def _is_report(transcript: Transcript, lookup: Lookup) -> bool:
-    sounds = lookup.matcher.sounds
-    phones = heard_phones(transcript.decoder, sounds.language)
-    return bool(phones and phones.in_the_past(sounds.of(transcript.text)))

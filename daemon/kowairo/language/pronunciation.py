@@ -95,6 +95,29 @@ def pronouncer(language: str) -> Pronouncer:
     return Pronouncer(language)
 
 
+def clipped(number: str) -> str:
+    """The sound of a Japanese number before a counter that cuts it short, as 階 does in 1階."""
+    return re.sub("(?:(?<=i)ti|(?<=wa)ti|(?<=ro)ku|(?<=ya)ku|(?<=zyu)u)$", "Q", number)
+
+
+def in_kana(sound: str) -> str:
+    """Katakana with this Japanese sound. A consonant that has no vowel is left out."""
+    return "".join(
+        _kana().get(mora, "") for mora in re.findall("[^aiueoNQy]?y?[aiueo]|[NQ]", sound)
+    )
+
+
+@cache
+def _kana() -> dict[str, str]:
+    """The plainest kana for each sound of a mora."""
+    plain = [
+        kana for kana in map(chr, range(ord("ア"), ord("ン") + 1)) if "<" not in _romanized(kana)
+    ]
+    joined = [first + second for first in "キシチニヒミリギジビピ" for second in "ャュョ"]
+    morae = [*reversed(plain), *joined, "ディ", "ワ"]
+    return {pronouncer("ja").of_reading(mora, final=False): mora for mora in morae}
+
+
 def consonants(sound: str) -> str:
     """The consonants that an English word and its Japanese loan have in common."""
     plain = re.sub("c(?=[eiy])|th", "s", sound.replace("Q", "").lower()).replace("ch", "t")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from kowairo.language.notation import folded
 
@@ -41,7 +41,7 @@ _CORRECTIONS = {
     "en": r"\b(?:no,|no wait|i mean|actually|sorry,|or rather)",
 }
 COMMON_OPENINGS = {"ja": ("すみません", "ちょっと", "えっと"), "en": ("please", "could you")}
-COMMON_ENDINGS = {"ja": ("ください",), "en": ("please",)}
+COMMON_ENDINGS = {"ja": ("ください", "くれる", "くれますか", "もらえますか"), "en": ("please",)}
 """What is looked for even where the transcript lacks it, and what an entry may have to spare."""
 
 
@@ -57,6 +57,10 @@ class Wording:
     def around(self, core: str) -> str:
         """The transcript as it would be with another core."""
         return self.before + " ".join([core] * self.repeats) + self.after
+
+    def within(self, outer: "Wording") -> "Wording":
+        """This wording of `outer`'s core, as a wording of the whole transcript."""
+        return replace(self, before=outer.before + self.before, after=self.after + outer.after)
 
 
 class Wordings:

@@ -11,7 +11,7 @@ from kowairo_plugins.whisper.decoder import ROOT, TokenTree, log_softmax
 from kowairo_plugins.whisper.encoder import EncoderPass
 from kowairo_plugins.whisper.layers import Memory
 from kowairo_plugins.whisper.model import WhisperNetwork
-from kowairo_plugins.whisper.search import confirm, search
+from kowairo_plugins.whisper.search import search
 from kowairo_plugins.whisper.sentences import ending, full_stop, written
 from kowairo_plugins.whisper.spectrogram import LONGEST
 
@@ -19,6 +19,7 @@ from kowairo_plugins.whisper.spectrogram import LONGEST
 _CONTEXTS = {"zh": "以下是普通话的句子。"}
 _TOKENS_A_SECOND, _MOST_TOKENS = 14, 220
 _NODES_A_PASS = 256  # This bounds the memory of a pass.
+_LONGEST_HINT = 64  # In characters, of which each may take three of the 448 positions.
 
 
 class EncodedSpeech:
@@ -44,9 +45,9 @@ class EncodedSpeech:
         """The output of one of Whisper small's encoder blocks, or None for another model."""
         return self.encoded.frames(block) if self.model.size == "small" else None
 
-    def tree(self, language: str) -> TokenTree:
-        """A new tree with only the prompt for `language`."""
-        return self._root(language, _CONTEXTS.get(language, "")).fork()
+    def tree(self, language: str, hint: str = "") -> TokenTree:
+        """A new tree with only the prompt for `language`, as if `hint` had been said before."""
+        return self._root(language, _CONTEXTS.get(language, "") + hint[:_LONGEST_HINT]).fork()
 
     def languages(self, expected: str) -> tuple[dict[str, float], float]:
         """The log probability of each language, and the probability of no speech.
@@ -67,10 +68,19 @@ class EncodedSpeech:
 
     def score(self, texts: Sequence[str], language: str) -> list[float]:
         """The log probability that each text is the whole utterance, with any closing mark."""
-        root = self.tree(language)
+        return [sum(scores) for scores in self.token_scores(texts, language)]
+
+    def token_scores(
+        self, texts: Sequence[str], language: str, hint: str = ""
+    ) -> list[list[float]]:
+        """For each text, the log probability of each of its tokens and of its end.
+
+        The words of `hint` are in the prompt, so Whisper writes them readily if they were said.
+        """
+        root = self.tree(language, f" {hint}," if hint else "")
         stop = full_stop(root.vocabulary)
         spelled = [(*root.vocabulary.encode(written(text, language)), *stop) for text in texts]
-        scores: dict[tuple[int, ...], float] = {}
+        scores: dict[tuple[int, ...], list[float]] = {}
         batch: list[tuple[int, ...]] = []
         nodes: set[tuple[int, ...]] = set()
         for tokens in sorted({tokens for tokens in spelled if len(tokens) <= root.deepest}):
@@ -81,7 +91,7 @@ class EncodedSpeech:
                 batch, nodes = [], set()
         if batch:
             scores |= _score(root.fork(), batch, sorted(nodes))
-        return [scores.get(tokens, -np.inf) for tokens in spelled]
+        return [scores.get(tokens, [-np.inf]) for tokens in spelled]
 
     def search(
         self, constraint: Constraint, language: str, heard: str, drafts: Sequence[str]
@@ -89,14 +99,10 @@ class EncodedSpeech:
         """The transcript `heard`, the `drafts`, and any allowed texts that score about as well."""
         return search(self.tree(language), constraint, heard, drafts)
 
-    def confirm(self, text: str, language: str) -> list[float]:
-        """The log probability of each token of `text`, and of its end, when it is expected."""
-        return confirm(self.model, self.memory, text, language)
-
 
 def _score(
     tree: TokenTree, texts: list[tuple[int, ...]], prefixes: list[tuple[int, ...]]
-) -> dict[tuple[int, ...], float]:
+) -> dict[tuple[int, ...], list[float]]:
     """Score `texts`, each of which ends in a full stop, in one pass over their sorted `prefixes`.
 
     The full stop stands for every closing mark: the text is as likely to end after any of them.
@@ -108,5 +114,5 @@ def _score(
     for text in texts:
         words = text[:-1]
         closed = ending(tree.vocabulary, after[words], after[text])
-        scores[text] = float(sum(after[words[:n]][token] for n, token in enumerate(words)) + closed)
+        scores[text] = [*(float(after[words[:n]][token]) for n, token in enumerate(words)), closed]
     return scores

@@ -16,8 +16,6 @@ import numpy as np
 
 from kowairo.interfaces import Constraint, Hypothesis, Samples
 from kowairo_plugins.whisper.decoder import ROOT, Indices, TokenTree
-from kowairo_plugins.whisper.layers import Memory
-from kowairo_plugins.whisper.model import WhisperNetwork
 from kowairo_plugins.whisper.sentences import ending, full_stop, written
 from kowairo_plugins.whisper.vocabulary import Vocabulary
 
@@ -25,12 +23,12 @@ _WIDTH = 6
 """The most beginnings that one pass continues."""
 _BEHIND_ALLOWED = 4.0
 """How far, in log probability, a beginning may lag behind an allowed one that is as long."""
-_BEHIND_HEARD = 12.0
-"""How far it may lag behind the free transcript."""
+_BEHIND_HEARD, _BEHIND_SURE = 12.0, 3.0
+"""How far it may lag behind the free transcript, and behind one that is beyond doubt."""
+_DOUBT = 3.0
+"""The lag that is allowed grows by this many times the transcript's negative log probability."""
 _TOKENS_TRIED = 24
 _SPARE_PASSES = 4
-_LONGEST_PROMPT = 215
-"""The prompt and the text must fit in the decoder's 448 positions together."""
 
 _Tokens = tuple[int, ...]
 
@@ -81,20 +79,6 @@ def search(
     return [*found, *map(Hypothesis, (heard, *drafts), scores)]
 
 
-def confirm(model: WhisperNetwork, memory: Memory, text: str, language: str) -> list[float]:
-    """The log probability of each token of `text`, and of its end, with `text` as the prompt.
-
-    Whisper copies its prompt's spelling wherever the sound allows. So a rare word costs nothing
-    here, and what is left of the score is whether the text was said.
-    """
-    vocabulary = model.vocabulary(language)
-    tokens = _tokens(vocabulary, text, _LONGEST_PROMPT)
-    tree = TokenTree(model, memory, language, vocabulary.official[list(tokens)].tolist())
-    after = [tree.first, *tree.extend([*tokens, *full_stop(vocabulary)])]
-    scores = [float(row[token]) for row, token in zip(after, tokens, strict=False)]
-    return [*scores, ending(vocabulary, after[len(tokens)], after[-1])]
-
-
 def _tokens(vocabulary: Vocabulary, text: str, most: int) -> _Tokens:
     return tuple(vocabulary.encode(written(text, vocabulary.language))[:most])
 
@@ -114,8 +98,9 @@ class _Search:
     ) -> tuple[list[float], list[Hypothesis]]:
         given = [heard, *drafts]
         self._grow([text + self._stop for text in given])
-        for text in given:
-            self._raise_bar(text, _BEHIND_HEARD if text is heard else _BEHIND_ALLOWED)
+        self._raise_bar(heard, min(_BEHIND_SURE - _DOUBT * self._closed(heard), _BEHIND_HEARD))
+        for draft in drafts:
+            self._raise_bar(draft, _BEHIND_ALLOWED)
         ready = [_Beginning(0.0, (), b"", frozenset([self._constraint.start]))]
         best: dict[tuple[bytes, bool], float] = {}
         waiting: list[_Beginning] = []

@@ -18,6 +18,7 @@ from kowairo.training.commands.hearing import TrialListener
 def main() -> None:
     parser = argparse.ArgumentParser("python -m kowairo.training.commands", description=__doc__)
     parser.add_argument("corpora", type=Path, help="holds hts-voices/, noise/ and so on")
+    parser.add_argument("nitech", type=Path, help="the HTS voice NIT ATR503 M001 (.htsvoice)")
     parser.add_argument("voices", type=Path, nargs="*", help="English Piper voices (.onnx)")
     parser.add_argument("--trials", type=int, help="use only this many, drawn at random")
     parser.add_argument(
@@ -28,7 +29,7 @@ def main() -> None:
     )
     options = parser.parse_args()
     options.cache.mkdir(parents=True, exist_ok=True)
-    trials, enrolments = gather(options.corpora, sorted(options.voices))
+    trials, enrolments = gather(options.corpora, options.nitech, sorted(options.voices))
     order = list(enumerate(trials))
     random.Random(1).shuffle(order)
     listener = TrialListener(options.cache, enrolments)
@@ -39,7 +40,7 @@ def main() -> None:
     ]
     rules = fit(outcomes)
     with atomic_write(FILE) as file:
-        file.write(msgspec.json.format(msgspec.json.encode(Rules(1, rules))) + b"\n")
+        file.write(msgspec.json.format(msgspec.json.encode(Rules(2, rules))) + b"\n")
     for kind in CUES:
         for group, n in sorted(tally(outcomes, rules, kind).items()):
             print(

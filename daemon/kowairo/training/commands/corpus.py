@@ -9,27 +9,32 @@ import numpy as np
 
 from kowairo.audio.conversion import read_audio
 from kowairo.interfaces import RATE
-from kowairo.training.commands.trials import Trial, phrase_trials, real_trials, template_trials
+from kowairo.training.commands.phone_speech import HELD_OUT
+from kowairo.training.commands.trials import (
+    Trial,
+    cut_off_trials,
+    phrase_trials,
+    real_trials,
+    template_trials,
+)
 from kowairo.training.commands.voices import Voice, espeak_voice, hts_voice, piper_voice
 from kowairo.training.corpora.manifest import Clip, read_manifest
 from kowairo.training.corpora.synthetic import sentences
 
-_SIZES = {"mei": 1.0, "large mei": 1.3}
-_STYLES = ("normal", "happy", "angry", "sad")
+_JAPANESE_SPEAKERS = 6
+_SPEEDS = {"normal": 1.0, "fast": 1.25}
+"""These stand for a Japanese speaker's styles."""
 _ESPEAK_VOICES = ("en-us", "en-us+f3", "en+m3")
-_READERS = ("cv031", "cv032", "cv033")
 _ENROLLED_SENTENCES = 16
 
 
 def gather(
-    corpora: Path, piper_voices: Sequence[Path]
+    corpora: Path, nitech: Path, piper_voices: Sequence[Path]
 ) -> tuple[list[Trial], dict[str, Callable[[], list[Any]]]]:
     """All the trials, and the enrolments of their Japanese speakers."""
     japanese = {
-        name: [
-            hts_voice(corpora / f"hts-voices/mei/mei_{style}.htsvoice", size) for style in _STYLES
-        ]
-        for name, size in _SIZES.items()
+        f"nitech {speaker}": [hts_voice(nitech, speaker, speed) for speed in _SPEEDS.values()]
+        for speaker in range(_JAPANESE_SPEAKERS)
     }
     english = {file.stem: [piper_voice(file)] for file in piper_voices}
     english["espeak"] = list(map(espeak_voice, _ESPEAK_VOICES))
@@ -37,27 +42,21 @@ def gather(
     enrolments: dict[str, Callable[[], list[Any]]] = {
         name: partial(_rendered, voices, texts) for name, voices in japanese.items()
     }
-    read, others = read_japanese(corpora)
-    for speaker in _READERS:
-        own = [clip for clip in others if clip.speaker == speaker]
-        enrolments[speaker] = partial(_recorded, own[:_ENROLLED_SENTENCES])
+    read: list[Clip] = []
+    for speaker in HELD_OUT:
+        if own := [c for c in _training(corpora, "commonvoice-ja") if c.speaker == speaker]:
+            enrolments[speaker] = partial(_recorded, own[:_ENROLLED_SENTENCES])
+            read += own[_ENROLLED_SENTENCES:]
     trials = [
         *phrase_trials(corpora, japanese),
         *template_trials(corpora, japanese, "ja", 240),
         *template_trials(corpora, english, "en", 360),
-        *real_trials("ja real sentences", read),
         *real_trials("en real sentences", _training(corpora, "speechocean")[::9]),
-        *real_trials("en real words", _training(corpora, "speech-commands")[::5]),
+        *real_trials("en real words", _training(corpora, "speech-commands")[::10]),
+        *real_trials("ja real sentences", read),
+        *cut_off_trials(corpora, japanese),
     ]
     return trials, enrolments
-
-
-def read_japanese(corpora: Path) -> tuple[list[Clip], list[Clip]]:
-    """The clips of Common Voice's training speakers that are trials, and all their others."""
-    clips, tried = _training(corpora, "commonvoice-ja"), []
-    for speaker in _READERS:
-        tried += [clip for clip in clips if clip.speaker == speaker][_ENROLLED_SENTENCES:][:28]
-    return tried, [clip for clip in clips if clip not in tried]
 
 
 def _training(corpora: Path, name: str) -> list[Clip]:
@@ -67,7 +66,7 @@ def _training(corpora: Path, name: str) -> list[Clip]:
 
 def _rendered(voices: Sequence[Voice], texts: Sequence[str]) -> list[Any]:
     takes, random = [], np.random.default_rng(0)
-    for style, voice in zip(_STYLES, voices, strict=True):
+    for style, voice in zip(_SPEEDS, voices, strict=True):
         for text in texts:
             speech = np.pad(voice(text), RATE // 2)
             samples = speech / (2 * np.abs(speech).max()) + random.normal(0, 1e-4, len(speech))

@@ -2,18 +2,18 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import product
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from kowairo.commands.acceptance import Rule, accepted
+from kowairo.commands.acceptance import Rule, accepted, rule_name
 from kowairo.commands.cues import of_exact
 from kowairo.commands.grammar import Goal, Sentence
 from kowairo.language.pronunciation import pronouncer
 from kowairo.training.commands.hearing import TrialOutcome
 
 _TEXT = (
-    "japanese",
     "log_length",
     "other_ending",
     "number_in_doubt",
@@ -21,26 +21,27 @@ _TEXT = (
     "log_edits",
     "other_vowels",
 )
-_DECODER = (*_TEXT, "lead", "margin", "transcript_doubt", "doubt", "worst_doubt", "japanese_doubt")
+_HINTED = ("hinted_lead", "hinted_doubt", "hinted_worst")
+_DECODER = (*_TEXT, "lead", "margin", "transcript_doubt", *_HINTED)
 _SCORE = (*_TEXT, "lead", "margin", "confidence")
 _PHONES = (
-    *("japanese", "log_length", "log_edits"),
-    *("lead", "margin"),
-    *("phones", "phones_lead", "phones_worst", "phones_ending"),
+    *("log_length", "other_vowels", "number_in_doubt", "margin", "confidence"),
+    *_HINTED,
+    *("phones", "phones_lead", "phones_worst", "phones_ending", "phones_value"),
 )
 _PROFILE = ("profile", "profile_lead")
 CUES = {
     "decoder": _DECODER,
     "decoder+profile": (*_DECODER, *_PROFILE),
     "phones": _PHONES,
-    "phones+profile": (*_PHONES, *_PROFILE),
+    "phones+profile": (*_PHONES, *_PROFILE, "profile_worst", "profile_ending"),
     "score": _SCORE,
     "score+profile": (*_SCORE, *_PROFILE),
     "profile": (*_TEXT, "confidence", *_PROFILE),
 }
 """The cues of each rule. All are fitted on Whisper small, leaving out what others cannot give."""
 
-MOST_ACCEPTED = {"ja": 0.015, "other": 0.03}
+MOST_ACCEPTED = {"ja": 0.02, "en": 0.03}
 """The share of the utterances that are in no list which a rule may take for a command.
 
 Those that were transcribed as a command are beyond any rule, and are not counted. Nearly all
@@ -65,17 +66,12 @@ def fit(outcomes: Sequence[TrialOutcome]) -> dict[str, Rule]:
         if o.exact
     ]
     rules = {"exact": _regression(exact, list(exact[0][0]))}
-    for kind, names in CUES.items():
-        own = [o for o in outcomes if _has(o, kind)]
-        pairs = [(one.cues, one.sentence.goal == o.answer) for o in own for one in o.candidates]
-        rule = _regression(pairs, names)
-        thresholds = {
-            name: _threshold(
-                rule, [o for o in own if (o.trial.language == "ja") == (name == "ja")], share
-            )
-            for name, share in MOST_ACCEPTED.items()
-        }
-        rules[kind] = Rule(rule.bias, rule.weights, thresholds)
+    for (kind, names), (language, share) in product(CUES.items(), MOST_ACCEPTED.items()):
+        if own := [o for o in outcomes if _has(o, kind) and o.trial.language == language]:
+            pairs = [(one.cues, one.sentence.goal == o.answer) for o in own for one in o.candidates]
+            rule = _regression(pairs, names)
+            threshold = _threshold(rule, own, share)
+            rules[rule_name(kind, language == "ja")] = Rule(rule.bias, rule.weights, threshold)
     return rules
 
 
@@ -86,7 +82,7 @@ def tally(
     groups: dict[str, Counter[str]] = {}
     for o in outcomes:
         if _has(o, kind):
-            names = {*CUES[kind], *(_SCORE if "phones" in kind else ())}
+            names = {"japanese", *CUES[kind], *CUES[kind.partition("+")[0]]}
             cues = [{name: one.cues[name] for name in names} for one in o.candidates]
             choice = accepted(cues, rules.__getitem__)
             found = o.exact or (o.candidates[choice[0]].sentence.goal if choice else None)
@@ -102,7 +98,8 @@ def tally(
 
 def _has(outcome: TrialOutcome, kind: str) -> bool:
     """Whether a trial has this kind of evidence. Every Japanese speaker has a profile."""
-    return outcome.trial.language == "ja" or not ("phones" in kind or "profile" in kind)
+    as_run = ("phones" in kind) == bool(outcome.phones)
+    return as_run and (outcome.trial.language == "ja" or "profile" not in kind)
 
 
 def _regression(pairs: Sequence[tuple[Mapping[str, float], bool]], names: Sequence[str]) -> Rule:
@@ -112,7 +109,7 @@ def _regression(pairs: Sequence[tuple[Mapping[str, float], bool]], names: Sequen
     model.fit((values - centre) / scale, [right for _, right in pairs])
     weights = model.coef_[0] / scale
     bias = float(model.intercept_[0] - weights @ centre)
-    return Rule(round(bias, 4), dict(zip(names, weights.round(4).tolist(), strict=True)), {})
+    return Rule(round(bias, 4), dict(zip(names, weights.round(4).tolist(), strict=True)))
 
 
 def _threshold(rule: Rule, outcomes: Sequence[TrialOutcome], share: float) -> float:

@@ -3,7 +3,8 @@
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from kowairo.commands.candidates import candidates
 from kowairo.commands.command_set import CommandSet
 from kowairo.commands.drafts import Candidate
 from kowairo.commands.grammar import Goal
+from kowairo.commands.phone_scores import HeardPhones, heard_phones
 from kowairo.config import Settings
 from kowairo.hmm import features, graph
 from kowairo.hmm.adaptation import Adapted, Reading, adapt
@@ -22,7 +24,11 @@ from kowairo.hmm.lexicon import Lexicon
 from kowairo.hmm.spotter import Spotter
 from kowairo.interfaces import Entry, Samples, Transcript, load_plugin
 from kowairo.language.wordings import Wording
+from kowairo.training.commands.phone_speech import FIRST_STAGE
 from kowairo.training.commands.trials import Lists, Trial
+
+_WITHOUT_PHONES = 3
+"""Every so-manieth Japanese trial is also run as for a model that has no phone network."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +40,8 @@ class TrialOutcome:
     answer: Goal | None
     exact: Goal | None
     candidates: list[Candidate]
+    phones: HeardPhones | None
+    """What the phone network heard, unless the trial was run as for a model without it."""
 
 
 class _Remembered:
@@ -44,7 +52,7 @@ class _Remembered:
 
     def __getattr__(self, method: str) -> Callable[..., Any]:
         def ask(*arguments: Any) -> Any:
-            plain = [one for one in arguments if isinstance(one, str | list)]
+            plain = [one for one in arguments if isinstance(one, str | list | int)]
             if (key := f"{self._name} {method} {plain}") not in self._answers:
                 self._answers[key] = getattr(self._make(), method)(*arguments)
             return self._answers[key]
@@ -70,24 +78,26 @@ class TrialListener:
         size, heard = len(kept), cache(lambda: _transcribe(kept["samples"], trial.language))
         if "transcript" not in kept:
             kept["transcript"] = Transcript(heard().text, heard().confidence, heard().speech)
-        for lists, answer in trial.answers.items():
+        encoded: Any = _Remembered(lambda: heard().decoder, kept, "encoder")
+        ways = [heard_phones(encoded, trial.language, self._folder / FIRST_STAGE)]
+        if ways[0] and number % _WITHOUT_PHONES == 0:
+            ways.append(None)
+        for (lists, answer), phones in product(trial.answers.items(), ways):
             tag = joblib.hash(lists)
             decoder = _Remembered(lambda: heard().decoder, kept, tag)
             transcript = replace(kept["transcript"], decoder=decoder)
             evidence: Any = None
             if trial.speaker in self._enrolments:
                 spotter = self._spotter(trial.speaker, lists.phrases)
-                evidence = _Remembered(
-                    cache(lambda s=spotter: s.examine(kept["samples"])), kept, tag
-                )
+                evidence = _Remembered(cache(partial(spotter.examine, kept["samples"])), kept, tag)
             commands = _commands(lists, trial.language)
             lookup = commands.matchers[trial.language].looking_at(transcript.text)
             exact, near = lookup.find(transcript.text), []
-            if not (exact or lookup.goes_on(transcript.text)):
-                favoured = commands.favoured(evidence)
-                said = Wording("", transcript.text, "")
-                near = candidates(lookup, transcript, said, evidence, favoured, every_cue=True)
-            yield TrialOutcome(trial, transcript, answer, exact[1].goal if exact else None, near)
+            if not exact and (phones or not lookup.goes_on(transcript.text)):
+                said, favourite = Wording("", transcript.text, ""), commands.favoured(evidence)
+                near = candidates(lookup, transcript, said, phones, evidence, favourite)
+            goal = exact[1].goal if exact else None
+            yield TrialOutcome(trial, kept["transcript"], answer, goal, near, phones)
         if len(kept) > size:
             joblib.dump(kept, file)
 

@@ -51,16 +51,23 @@ class Trial:
 
 def phrase_trials(corpora: Path, voices: dict[str, list[Voice]]) -> Iterator[Trial]:
     """Commands, near misses, negations and chatter. The near misses are a list in their turn."""
-    rows = [row for _, row in read_table(_SETS / "phrases.tsv", "utf-8", "text")]
-    lists = [
-        Lists(tuple(row["text"] for row in rows if row["kind"] == kind))
-        for kind in ("command", "near")
-    ]
+    rows = _phrase_rows()
+    lists = [_phrases("command"), _phrases("near")]
     for number, row in enumerate(rows * len(_SNRS_DB)):
         text, turn = row["text"], number // len(rows)
         answers = {one: Goal(text) if text in one.phrases else None for one in lists}
         speaker, speech = _spoken(corpora, voices, text, number, _SNRS_DB[turn])
         yield Trial("ja phrases", speaker, "ja", text, speech, answers)
+
+
+def cut_off_trials(corpora: Path, voices: dict[str, list[Voice]]) -> Iterator[Trial]:
+    """Commands without their last word or two, as before a pause. They are no commands yet."""
+    listed = _phrases("command")
+    for number, text in enumerate(listed.phrases):
+        words = [word for word, _ in pronouncer("ja").words(text)]
+        if begun := "".join(words[: -1 - number % 2]):
+            speaker, speech = _spoken(corpora, voices, begun, number, _SNRS_DB[number % 3])
+            yield Trial("ja phrases", speaker, "ja", begun, speech, {listed: None})
 
 
 def template_trials(
@@ -101,6 +108,14 @@ def real_trials(group: str, clips: Sequence[Clip]) -> Iterator[Trial]:
         yield Trial(
             group, clip.speaker, language, clip.text, partial(read_audio, clip.path), answers
         )
+
+
+def _phrase_rows() -> list[dict[str, str]]:
+    return [row for _, row in read_table(_SETS / "phrases.tsv", "utf-8", "text")]
+
+
+def _phrases(kind: str) -> Lists:
+    return Lists(tuple(row["text"] for row in _phrase_rows() if row["kind"] == kind))
 
 
 def _is_content(word: str) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 import soxr
 
 from kowairo.interfaces import RATE, Samples, load_plugin
+from kowairo.training.commands.strangers import stranger
 from kowairo.training.corpora.rooms import in_room
 
 Voice = Callable[[str], Samples]
@@ -17,9 +18,9 @@ _NOISES = ("boiler.opus", "running_tap.opus", "washing_machine.opus", "exercise_
 """The benchmarks use other noises."""
 
 
-def hts_voice(file: Path, size: float) -> Voice:
-    """An HTS voice as a speaker so many times as large, at the same pace."""
-    return lambda text: soxr.resample(_hts(file).synthesize(text, size), RATE, size * RATE)
+def hts_voice(file: Path, speaker: int, speed: float) -> Voice:
+    """An HTS voice as it is if `speaker` is 0, and otherwise as that stranger."""
+    return lambda text: _hts(file, speaker).synthesize(text, speed)
 
 
 def espeak_voice(name: str) -> Voice:
@@ -42,8 +43,10 @@ def in_noise(samples: Samples, corpora: Path, snr_db: float, seed: int) -> Sampl
 
 
 @cache
-def _hts(file: Path) -> Any:
-    return load_plugin("synthesizers", "openjtalk-16k")("ja", str(file))
+def _hts(file: Path, speaker: int) -> Any:
+    if speaker:
+        return stranger(file, np.random.default_rng(speaker))
+    return load_plugin("synthesizers", "openjtalk")("ja", str(file))
 
 
 @cache
