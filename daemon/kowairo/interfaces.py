@@ -243,9 +243,10 @@ class VoicePrinter(Protocol):
 
     version: ClassVar[str]
     """It must change whenever the prints do, since stored ones can then no longer be compared."""
-    calibration: tuple[float, float, float]
+    calibration: tuple[float, ...]
     """For two sentences on one microphone: the mean cosine if one person said both, the mean
-    if two people did, and the standard deviation about those means."""
+    if two people did, and the standard deviation about those means. Two values for noise may
+    follow, which `kowairo.speakers.prints.Calibration` describes."""
 
     def __init__(self, settings: Settings) -> None: ...
 
