@@ -20,12 +20,12 @@ from kowairo.speakers.tracking import Tracker
 from kowairo.speakers.voiceprints import VoiceAnalyzer
 
 BEFORE, AFTER, SCENES = 5, 3, 60
-RISE = 0.1
+RISE = 0.07
 
 
 def getting_angrier(mood: Mood | None) -> bool:
     """The rule that docs/speakers.md suggests."""
-    return bool(mood) and mood.arousal_trend - mood.valence_trend >= RISE and mood.valence < 0
+    return bool(mood) and mood.valence_trend < 0 and mood.arousal_trend - mood.valence_trend >= RISE
 
 
 class MoodFollower:
