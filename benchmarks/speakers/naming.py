@@ -15,14 +15,13 @@ from benchmarks.speakers import voice_speech
 from benchmarks.speakers.voice_speech import CALM, CORPORA, Said
 
 from kowairo.config import Settings, load_settings
-from kowairo.speakers.enrolment_prints import enrolment_print
-from kowairo.speakers.prints import VoicePrint, merged
+from kowairo.speakers.enrolment_prints import EnrolmentClip, enrolment_print
 from kowairo.speakers.results import KnownSpeaker, VoiceSample
 from kowairo.speakers.tracking import Tracker
 from kowairo.speakers.voiceprints import VoiceAnalyzer
 
 Measured = list[tuple[Said, VoiceSample]]
-Enrolling = list[tuple[Said, Callable[[], VoicePrint]]]
+Enrolling = list[tuple[Said, Callable[[], EnrolmentClip]]]
 
 HOUSEHOLDS = 40
 CALM_ONLY, FOUR_STYLES = {CALM: 8}, {CALM: 2, "angry": 2, "happy": 2, "sad": 2}
@@ -44,7 +43,7 @@ def households(enrolling: Enrolling, tested: Measured, styles: dict[str, int]) -
                 ]
                 chosen = chance.sample(own, count)
                 used |= {said.path for said, _ in chosen}
-                prints.append(merged(printed() for _, printed in chosen))
+                prints.append(enrolment_print([clip() for _, clip in chosen]))
             known.append(KnownSpeaker(name, tuple(prints)))
         tracker = Tracker(Settings())
         tracker.enrol(known)
@@ -69,18 +68,20 @@ def main() -> None:
         return [(one, voices.measure(one.utterance.samples, one.utterance.pauses)) for one in said]
 
     def enrolling(said: list[Said]) -> Enrolling:
-        return [(s, cache(partial(enrolment_print, voices, s.utterance.samples))) for s in said]
+        return [(s, cache(partial(EnrolmentClip.of, voices, s.utterance.samples))) for s in said]
 
     for title, corpus in CORPORA.items():
         said = voice_speech.clips(options.data, corpus, options.split)
         calm = voice_speech.calm(said)
         rooms = voice_speech.in_rooms(calm, options.data, options.split)
+        one_room = voice_speech.in_rooms(calm, options.data, options.split, most=1)
         quiet, in_rooms = enrolling(said), measured(rooms)
         emotional = measured([one for one in said if one.emotion != CALM])
         conditions = {
             "calm": (quiet, measured(calm), CALM_ONLY),
             "calm, 0.8 s": (quiet, measured(voice_speech.words(calm)), CALM_ONLY),
             "in rooms, enrolled there": (enrolling(rooms), in_rooms, CALM_ONLY),
+            "in one room, enrolled there": (enrolling(one_room), measured(one_room), CALM_ONLY),
             "in rooms, enrolled in quiet": (quiet, in_rooms, CALM_ONLY),
             "emotional, enrolled calm": (quiet, emotional, CALM_ONLY),
             "emotional, enrolled in four styles": (quiet, emotional, FOUR_STYLES),

@@ -84,9 +84,9 @@ def words(said: list[Said]) -> list[Said]:
     return [_with(one, samples, pauses=()) for one, samples in zip(said, heard, strict=True)]
 
 
-def in_rooms(said: list[Said], data: Path, split: str) -> list[Said]:
-    """Each clip in one of the recorded rooms, with household noise 15 dB below it."""
-    rooms = common.rows(data / "corpora/rooms", "test" if split == "test" else "train")
+def in_rooms(said: list[Said], data: Path, split: str, most: int | None = None) -> list[Said]:
+    """Each clip in one of the `most` first recorded rooms, with household noise 15 dB below it."""
+    rooms = common.rows(data / "corpora/rooms", "test" if split == "test" else "train")[:most]
     noise = (
         data
         / "corpora/noise"

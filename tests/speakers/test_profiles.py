@@ -21,7 +21,7 @@ from support.acoustic import random_model
 MODEL = random_model(("a", "i"), 2)
 VOICE = Profile(
     prints={
-        "printer:1": {"": VoicePrint.of(np.ones(4), 3), "怒り": VoicePrint.of(np.arange(4), 1)}
+        "printer:1": {"": VoicePrint.of(np.ones(4), 3, 0.5), "怒り": VoicePrint.of(np.arange(4), 1)}
     },
     baselines={"embedder": Baseline(np.arange(6, dtype=np.float32), 5)},
 )
@@ -58,7 +58,7 @@ def test_the_first_format_opens_whole_and_is_saved_privately(tmp_path):
 
 def contents(profile):
     prints = {
-        (printer, style): (one.vector.tolist(), round(one.weight, 5))
+        (printer, style): (one.vector.tolist(), round(one.weight, 5), one.noise)
         for printer, styles in profile.prints.items()
         for style, one in styles.items()
     }

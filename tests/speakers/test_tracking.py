@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from kowairo.config import Settings
 from kowairo.emotion.results import Baseline, Embedding, Emotion
-from kowairo.speakers.prints import Calibration, VoicePrint, merged
+from kowairo.speakers.prints import Calibration, VoicePrint, merged, unit
 from kowairo.speakers.results import Identity, KnownSpeaker, VoiceSample
 from kowairo.speakers.tracking import EXPIRY_S, MOST_VOICES, Tracker
 
@@ -72,6 +72,41 @@ def test_a_shout_keeps_the_voice_that_spoke_last():
     for agitation, voice in ((0.1, "v2"), (1.0, "v1")):
         sample = replace(said(1), print=replace(changed, weight=1), agitation=agitation)
         assert scene.tracker.identify(sample, 5, 8).voice == voice
+
+
+def between(scene, person, seed, likeness):
+    """An utterance of `person` whose cosine with the first voice's print is `likeness`."""
+    first, own = said(1, 4).print.vector, said(person, seed).print.vector
+    vector = likeness * first + (1 - likeness**2) ** 0.5 * unit(own - (own @ first) * first)
+    sample = replace(said(person), print=VoicePrint.of(vector, 3.0))
+    scene.now += 4
+    identity = scene.tracker.identify(sample, scene.now - 3, scene.now)
+    scene.tracker.confirm(identity, sample, scene.now - 3, scene.now)
+    return identity.voice
+
+
+def test_one_odd_utterance_founds_no_voice():
+    scene = Scene()
+    scene.hear(1)
+    assert [between(scene, 2, 0, 0.405), scene.hear(1).voice] == ["v1", "v1"]
+
+
+def test_doubts_that_agree_found_a_voice_and_leave_the_first_one_as_it_was():
+    scene = Scene()
+    scene.hear(1)
+    voices = [between(scene, 2, seed, 0.405) for seed in range(5)]
+    assert (voices[0], voices[-2:], scene.hear(1).voice) == ("v1", ["v2", "v2"], "v1")
+
+
+def test_a_likeness_that_names_in_quiet_does_not_when_both_sides_are_noisy():
+    def named(noise):
+        [own] = known("aiko", 1).prints
+        scene = Scene(KnownSpeaker("aiko", (replace(own, noise=noise),)))
+        vector = unit(0.58 * own.vector + 0.81 * said(2).print.vector)
+        sample = replace(said(2), print=VoicePrint.of(vector, 3.0, noise))
+        return scene.tracker.identify(sample, 0, 3).speaker
+
+    assert (named(0.0), named(1.0)) == ("aiko", None)
 
 
 def test_identifying_changes_nothing():

@@ -4,9 +4,11 @@ import pytest
 from kowairo.audio.segmenter import LEAD, TAIL
 from kowairo.config import Settings
 from kowairo.interfaces import FRAME, RATE
-from kowairo.speakers.prints import log_odds
+from kowairo.speakers.enrolment_prints import EnrolmentClip, enrolment_print
+from kowairo.speakers.prints import log_odds, merged
 from kowairo.speakers.results import VoiceSample
 from kowairo.speakers.voiceprints import VoiceAnalyzer
+from kowairo.training.corpora.rooms import with_noise
 from support.speech import hush, say
 
 WOMAN = [("駅の近くに小さなパン屋ができました", "ja"), ("午後から雨が降るそうです", "ja")]
@@ -51,6 +53,32 @@ def test_a_print_follows_the_voice_and_not_the_words_or_the_level(voices):
 )
 def test_the_first_change_of_speaker_is_found(voices, sentences, change):
     assert voices.measure(*utterance(*sentences)).change == change
+
+
+def test_noise_is_measured_and_makes_two_people_no_more_alike(voices):
+    def in_noise(sentence, seed):
+        samples, _ = utterance(sentence)
+        hiss = np.random.default_rng(seed).standard_normal(len(samples), np.float32)
+        return voices.measure(with_noise(samples, hiss, 8))
+
+    woman, man = in_noise(WOMAN[0], 0), in_noise(MAN[0], 1)
+    assert voices.measure(*utterance(WOMAN[0])).print.noise < 0.1 < 0.6 < woman.print.noise
+    assert log_odds(woman.print, man.print, man.calibration) < -2
+    assert log_odds(woman.print, in_noise(WOMAN[1], 2).print, man.calibration) > 0
+
+
+def test_enrolling_in_a_hum_makes_no_visitor_in_that_hum_alike(voices):
+    def in_hum(sentence):
+        samples, _ = utterance(sentence)
+        phases = 2 * np.pi * np.outer([190, 310, 570, 1100, 2300], np.arange(len(samples))) / RATE
+        return with_noise(samples, np.sin(phases).sum(0, np.float32), 12)
+
+    clips = [EnrolmentClip.of(voices, in_hum(one)) for one in MAN]
+    enrolled, plain = enrolment_print(clips), merged(clip.print for clip in clips)
+    own, visitor = (voices.measure(in_hum(one)) for one in (("Open the door.", "en"), WOMAN[0]))
+    assert enrolled.vector @ visitor.print.vector < plain.vector @ visitor.print.vector - 0.2
+    assert log_odds(enrolled, visitor.print, visitor.calibration) < 0
+    assert enrolled.vector @ own.print.vector > enrolled.vector @ visitor.print.vector
 
 
 def test_pauses_are_not_counted_as_speech(voices):

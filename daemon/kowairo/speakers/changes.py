@@ -13,10 +13,9 @@ Range = tuple[int, int]
 _SHORTEST_TURN_S = 0.6  # An utterance is not split if either side would have less speech.
 _REPLY_S = 1.5  # This much speech after a pause is also tried alone, as the first may return.
 # The encoder hears both sides of a pause together, which sets even one person's two sentences
-# apart. An utterance is therefore split only at log odds of one speaker that are far below zero.
-# That effect fades in a long utterance, which is also encoded in separate pieces.
-_SPEECH_S, _CHANGE_ODDS = (5.0, 8.0), (-8.0, -2.0)
-_SURE_CHANGE = -13.0  # Above these log odds a change is doubtful.
+# apart. An utterance is therefore split only at log odds of one speaker that are well below zero.
+_CHANGE_ODDS = -4.5
+_SURE_CHANGE = -9.0  # Above these log odds a change is doubtful.
 
 
 @dataclass(frozen=True)
@@ -32,18 +31,18 @@ class SpeakerChange:
 
 
 def first_change(
-    printer: VoicePrinter, samples: Samples, stretches: Sequence[Range]
+    printer: VoicePrinter, samples: Samples, stretches: Sequence[Range], noise: float
 ) -> SpeakerChange | None:
     """The first clear change. `stretches` are the ranges of speech, with a pause after each."""
     change = None
     # The clearest change may not be the first, so the search goes on in what precedes it.
-    while found := _clearest(printer, samples, stretches):
+    while found := _clearest(printer, samples, stretches, noise):
         change, stretches = found, stretches[: found.pause + 1]
     return change
 
 
 def _clearest(
-    printer: VoicePrinter, samples: Samples, stretches: Sequence[Range]
+    printer: VoicePrinter, samples: Samples, stretches: Sequence[Range], noise: float
 ) -> SpeakerChange | None:
     count = len(stretches)
     seconds = np.cumsum([0, *(end - start for start, end in stretches)]) / RATE
@@ -59,7 +58,7 @@ def _clearest(
     sides = list({side for middle, end in trials for side in ((0, middle), (middle, end))})
     rows = printer.voice_prints(samples, [(stretches[a][0], stretches[b - 1][1]) for a, b in sides])
     prints = {
-        (first, end): VoicePrint.of(row, seconds[end] - seconds[first])
+        (first, end): VoicePrint.of(row, seconds[end] - seconds[first], noise)
         for (first, end), row in zip(sides, rows, strict=True)
     }
     calibration = Calibration(*printer.calibration)
@@ -67,5 +66,4 @@ def _clearest(
         (log_odds(prints[0, middle], prints[middle, end], calibration), middle)
         for middle, end in trials
     )
-    clear = odds <= np.interp(seconds[-1], _SPEECH_S, _CHANGE_ODDS)
-    return SpeakerChange(middle - 1, odds) if clear else None
+    return SpeakerChange(middle - 1, odds) if odds <= _CHANGE_ODDS else None

@@ -1,11 +1,27 @@
-"""The print that a profile keeps of a recording: as it was heard, and as from across a room."""
+"""The print that a profile keeps of some recordings: their voice, without their surroundings.
+
+A sound that the voice printer never learned to ignore, such as a hum or clattering plates, moves
+everyone's print the same way. Visitors would then resemble whoever enrolled in it. So each
+recording's background is heard alone and behind a synthetic stranger, and whatever that does to
+a print is taken out of the enrolled one.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
-from kowairo.interfaces import RATE, Samples
-from kowairo.speakers.prints import VoicePrint, merged
+from kowairo.audio.levels import level_db
+from kowairo.interfaces import RATE, Samples, load_plugin
+from kowairo.speakers.prints import VoicePrint, merged, unit
 from kowairo.speakers.voiceprints import VoiceAnalyzer
 
+_BACKGROUND = round(0.3 * RATE)  # This much of an utterance lies before its speech.
+_AUDIBLE_DB = (6, 30)  # A lead that is less far below the whole holds speech, and more is silence.
+_STRANGERS = ("en-us", "en-us+f3")
+_SENTENCE = "The kettle is on the shelf."
+_SLIGHTEST = 0.02  # A change of a print with this squared length is taken out by half.
 _REVERBERATION_S = 0.6  # The imagined room's echo falls by 60 dB in this time.
 _ECHO_DB = -3.0  # The level of all the echo, against the direct sound.
 _NOISE_DB = -15.0
@@ -13,11 +29,50 @@ _STEEPEST_NOISE = 0.7  # The noise's amplitude falls with up to this power of th
 _LOWEST_HZ = 100  # Below this frequency the noise's spectrum is flat.
 
 
-def enrolment_print(voices: VoiceAnalyzer, samples: Samples) -> VoicePrint:
-    """A print for naming. Without the distant copy, a fan or an echo would cost the name."""
-    near, far = (voices.measure(version).print for version in (samples, _distant(samples)))
-    assert near and far
-    return VoicePrint(merged([near, far]).vector, near.weight)
+@dataclass(frozen=True)
+class EnrolmentClip:
+    """What one recording gives to a profile's print."""
+
+    print: VoicePrint
+    surroundings: tuple[Samples, ...]
+    """The directions in which its background moves a print."""
+
+    @classmethod
+    def of(cls, voices: VoiceAnalyzer, samples: Samples) -> "EnrolmentClip":
+        """It is also heard as from across a room, or else a fan or an echo would cost the name."""
+        near, far = (voices.measure(version).print for version in (samples, _distant(samples)))
+        assert near and far
+        return cls(replace(merged([near, far]), weight=near.weight), _surroundings(voices, samples))
+
+
+def enrolment_print(clips: Sequence[EnrolmentClip]) -> VoicePrint:
+    """One print for recordings of one person."""
+    whole = merged(clip.print for clip in clips)
+    directions = np.array([direction for clip in clips for direction in clip.surroundings])
+    if not len(directions):
+        return whole
+    overlaps = directions @ directions.T + _SLIGHTEST * np.eye(len(directions))
+    explained = np.linalg.solve(overlaps, directions @ whole.vector) @ directions
+    return replace(whole, vector=unit(whole.vector - explained))
+
+
+def _surroundings(voices: VoiceAnalyzer, samples: Samples) -> tuple[Samples, ...]:
+    background = samples[:_BACKGROUND]
+    if not _AUDIBLE_DB[0] <= level_db(samples) - level_db(background) <= _AUDIBLE_DB[1]:
+        return ()
+    speech = _stranger(_STRANGERS[len(samples) // _BACKGROUND % len(_STRANGERS)])
+    speech = speech * np.float32(10 ** ((level_db(samples) - level_db(speech)) / 20))
+    behind = np.pad(background, (0, len(speech)), "reflect")[: len(speech)]
+    alone, clean, noisy = (voices.measure(s).print for s in (background, speech, speech + behind))
+    if not (alone and clean and noisy):
+        return ()
+    return alone.vector, noisy.vector - (noisy.vector @ clean.vector) * clean.vector
+
+
+@cache
+def _stranger(voice: str) -> Samples:
+    speech = load_plugin("synthesizers", "espeak")("en", voice).synthesize(_SENTENCE)
+    return np.pad(speech, (_BACKGROUND, 0))
 
 
 def _distant(samples: Samples) -> Samples:

@@ -7,7 +7,8 @@ import numpy as np
 from kowairo.speakers.prints import Calibration, VoicePrint, log_odds, merged
 from kowairo.speakers.results import KnownSpeaker
 
-_NAMING_ODDS = 2.3  # A name needs these log odds against a visitor and the other names together.
+NAMING_ODDS = 4.0
+"""A name needs these log odds against a visitor and the other names together."""
 _EXPECTED_BONUS = 1.5  # The person who is expected to be speaking needs this much less.
 
 
@@ -33,5 +34,5 @@ class Roster:
             return None
         best = max(odds, key=odds.__getitem__)
         others = [value for name, value in odds.items() if name != best]
-        needed = _NAMING_ODDS - _EXPECTED_BONUS * (best == expected)
+        needed = NAMING_ODDS - _EXPECTED_BONUS * (best == expected)
         return best if odds[best] - np.logaddexp.reduce([0, *others]) >= needed else None

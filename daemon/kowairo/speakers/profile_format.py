@@ -68,11 +68,12 @@ class Profile:
 
 
 def encode(profile: Profile) -> bytes:
-    """The file's contents. A print's or a baseline's weight is the last value of its array."""
+    """The file's contents. A print ends with its weight and noise, a baseline with its count."""
     arrays = dict(profile.hmms)
     for printer, styles in profile.prints.items():
         for style, one in styles.items():
-            arrays[f"{_PRINT}\t{printer}\t{style}"] = np.append(one.vector, np.float32(one.weight))
+            quality = np.array([one.weight, one.noise], np.float32)
+            arrays[f"{_PRINT}\t{printer}\t{style}"] = np.append(one.vector, quality)
     for embedder, calm in profile.baselines.items():
         assert calm.embedding is not None
         arrays[f"{_BASELINE}\t{embedder}"] = np.append(calm.embedding, np.float32(calm.utterances))
@@ -99,7 +100,7 @@ def decode(path: Path) -> Profile:
     for name, array in sorted(arrays.items()):
         kind, *keys = name.split("\t", 2)
         if kind == _PRINT:
-            prints.setdefault(keys[0], {})[keys[1]] = VoicePrint(array[:-1], float(array[-1]))
+            prints.setdefault(keys[0], {})[keys[1]] = VoicePrint(array[:-2], *array[-2:].tolist())
         elif kind == _BASELINE:
             baselines[keys[0]] = Baseline(array[:-1], int(array[-1]))
         else:

@@ -11,7 +11,7 @@ from kowairo.emotion.analysis import EmotionAnalyzer
 from kowairo.emotion.embedding import EmbeddingExtractor
 from kowairo.emotion.results import Baseline
 from kowairo.speakers.enrolled import emotion_fingerprint
-from kowairo.speakers.enrolment_prints import enrolment_print
+from kowairo.speakers.enrolment_prints import EnrolmentClip, enrolment_print
 from kowairo.speakers.prints import merged
 from kowairo.speakers.profile_format import Neutral, Profile
 from kowairo.speakers.recordings import Recording
@@ -39,8 +39,8 @@ class VoiceEnrolment:
             own = [recording for recording in recordings if recording.category == category]
             spread = own[:: -(-len(own) // _MOST_PER_STYLE)]
             style = category if category in styles or len(styles) < _MOST_STYLES else ""
-            prints = [enrolment_print(self._voices, recording.samples) for recording in spread]
-            styles[style] = merged(filter(None, [styles.get(style), *prints]))
+            added = enrolment_print([EnrolmentClip.of(self._voices, one.samples) for one in spread])
+            styles[style] = merged(filter(None, [styles.get(style), added]))
         return replace(profile, prints={**profile.prints, self._printer: styles})
 
     def with_baseline(self, profile: Profile, calm: Sequence[Recording]) -> Profile:

@@ -10,6 +10,7 @@ from kowairo.audio.segmenter import LEAD, TAIL
 from kowairo.config import Settings
 from kowairo.interfaces import FRAME, RATE, Samples, VoicePrinter, load_plugin
 from kowairo.speakers.changes import Range, first_change
+from kowairo.speakers.noise import noise_share
 from kowairo.speakers.prints import Calibration, VoicePrint
 from kowairo.speakers.results import VoiceSample
 
@@ -32,10 +33,10 @@ def printer_name(settings: Settings) -> str:
 class VoiceAnalyzer:
     """Holds the voice printer. Several threads may use it at the same time."""
 
-    def __init__(self, settings: Settings) -> None:
-        self._printer: VoicePrinter | None = None
-        if settings.tracking or settings.speakers:
-            self._printer = load_plugin("voiceprinters", settings.voiceprinter)(settings)
+    def __init__(self, settings: Settings, printer: VoicePrinter | None = None) -> None:
+        if printer is None and (settings.tracking or settings.speakers):
+            printer = load_plugin("voiceprinters", settings.voiceprinter)(settings)
+        self._printer = printer
         self._splits = settings.tracking and not settings.each_channel
 
     def measure(self, samples: Samples, pauses: Sequence[Range] = ()) -> VoiceSample:
@@ -47,9 +48,10 @@ class VoiceAnalyzer:
         stretches = [(min(start, end), end) for start, end in list(pairwise(edges))[::2]]
         seconds = max(sum(end - start for start, end in stretches) / RATE, _SHORTEST_S)
         [whole] = printer.voice_prints(samples, [(0, len(samples))])
-        change = first_change(printer, samples, stretches) if self._splits else None
+        noise = noise_share(samples)
+        change = first_change(printer, samples, stretches, noise) if self._splits else None
         return VoiceSample(
-            VoicePrint.of(whole, seconds),
+            VoicePrint.of(whole, seconds, noise),
             seconds,
             change.pause if change else None,
             bool(change and change.doubtful),

@@ -1,6 +1,4 @@
-"""Fitting the voice printer's head, a regularised linear discriminant, and its calibration."""
-
-from collections.abc import Sequence
+"""Fitting the voice printer's linear parts: regularised discriminants, and agitation."""
 
 import numpy as np
 import scipy.linalg
@@ -8,13 +6,11 @@ from numpy.typing import NDArray
 from sklearn.linear_model import Ridge
 
 from kowairo.interfaces import Samples
-from kowairo.speakers.prints import Calibration, VoicePrint
 
 Labels = NDArray[np.str_]
 
 DIMENSIONS = 384
 _RIDGE = 3000.0  # The penalty on the agitation weights, for inputs of unit variance.
-_SHRINKAGE = 0.15  # This share of the mean variance is added to every direction's.
 _FEWEST_IN_GROUP = 8  # The mean of a group with fewer speakers says too little about the group.
 _SURE_CLIPS = 6  # A speaker's mean over this many clips gets half the weight of a certain one.
 # A direction's ratio is its variance between people over its variance within one person.
@@ -23,13 +19,14 @@ _STRONG_RATIO = 0.8  # Stronger ones are scaled down, or all people of one sex w
 
 
 def fit_head(
-    means: Samples, speakers: Labels, groups: Labels, weights: Samples
+    means: Samples, speakers: Labels, groups: Labels, weights: Samples, shrinkage: float
 ) -> tuple[Samples, Samples]:
     """The centre and the projection under which one person's clips lie closest together.
 
     `means` has a row for each clip. A group is one language of one corpus. What differs between
     groups counts as noise, like what differs between one person's clips. Otherwise the head
     would tell microphones and languages apart, and all the people of one home would look alike.
+    `shrinkage` times the mean variance is added to that of every direction.
     """
     center, scale = means.mean(0), means.std(0)
     clips = (means - center) / scale
@@ -40,7 +37,7 @@ def fit_head(
     within = _scatter(clips - people[person_of], weights)
     large = group_means[sizes >= _FEWEST_IN_GROUP]
     within += _scatter(large - large.mean(0), np.ones(len(large), np.float32))
-    within += _SHRINKAGE * within.diagonal().mean() * np.eye(len(within), dtype=np.float32)
+    within += shrinkage * within.diagonal().mean() * np.eye(len(within), dtype=np.float32)
     certainty = (counts / (counts + _SURE_CLIPS)).astype(np.float32)
     between = _scatter(people - group_means[group_of], certainty) * certainty.mean()
 
@@ -57,19 +54,6 @@ def fit_agitation(means: Samples, speakers: Labels, agitated: NDArray[np.bool_])
     people, person_of, _ = _means_by(table, speakers)
     table -= people[person_of]
     return Ridge(_RIDGE).fit(table[:, :-1], table[:, -1]).coef_ / scale
-
-
-def calibrate(prints: Sequence[VoicePrint], speakers: Labels) -> Calibration:
-    """From calm sentences on one microphone, by people whom the head did not learn from."""
-    vectors = np.array([one.vector for one in prints])
-    first, second = np.triu_indices(len(prints), 1)
-    cosines, same = (vectors @ vectors.T)[first, second], speakers[first] == speakers[second]
-    own, others = float(cosines[same].mean()), float(cosines[~same].mean())
-    deviation = float((cosines[same].var() + cosines[~same].var()) / 2) ** 0.5
-    # A calibration is stated for prints of weight 1, so the purity in `log_odds` is inverted.
-    weight = float(np.mean([one.weight for one in prints]))
-    ordinary = own / (own + weight * (1 - own))
-    return Calibration(ordinary, ordinary * others / own, deviation)
 
 
 def _means_by(rows: Samples, labels: Labels) -> tuple[Samples, NDArray[np.intp], NDArray[np.intp]]:

@@ -1,11 +1,13 @@
-"""The speech that the voice printer's head learns from: many people, each heard in many ways."""
+"""The speech that the voice printer learns from: many people, each heard in many ways."""
 
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
+from kowairo.audio.conversion import read_audio
 from kowairo.audio.segmenter import LEAD, TAIL
 from kowairo.config import Settings
 from kowairo.interfaces import FRAME, RATE, Samples
@@ -27,6 +29,7 @@ CALIBRATION = {"crema-d": ["fold=1", "emotion=neutral"]}
 """Calm speech on one microphone, by people who are neither trained nor tested on."""
 
 _NOISES = ("boiler.opus", "running_tap.opus", "washing_machine.opus")
+_UNSEEN_NOISE = "exercise_bike.wav"
 _LONGEST, _LONGEST_IN_DIN = 6 * RATE, 3 * RATE
 _WORD_S = (0.4, 1.2)
 _WORD_WEIGHT = 0.3  # Words vary so much that they would drown what sentences show.
@@ -42,15 +45,37 @@ def examples(folder: Path, corpora: Mapping[str, Sequence[str]]) -> list[Example
     ]
 
 
+def groups(examples: Sequence[Example]) -> NDArray[np.str_]:
+    """Each example's corpus and language."""
+    return np.array([f"{one.corpus}/{one.clip.language}" for one in examples])
+
+
+def unseen_scenes(folder: Path) -> list[Callable[[Samples, int], Samples]]:
+    """Many rooms and then one, each with a noise that nothing has learned to ignore."""
+    rooms, sound = Surroundings(folder).rooms, folder / "noise" / _UNSEEN_NOISE
+    return [
+        lambda samples, number: in_room(samples, rooms[number % len(rooms)], sound, seed=number),
+        lambda samples, number: in_room(samples, rooms[0], sound, seed=number),
+    ]
+
+
 class Surroundings:
     """The recorded rooms and noises in `folder` that are not kept for tests."""
 
     def __init__(self, folder: Path) -> None:
         rooms = read_manifest(folder / "rooms/manifest.tsv")
-        self._rooms = [room.path for room in rooms if room.value("split") != "test"]
+        self.rooms = [room.path for room in rooms if room.value("split") != "test"]
         self._noises = [folder / "noise" / name for name in _NOISES]
         sounds = read_manifest(folder / "esc-10/manifest.tsv")
         self._sounds = [sound.path for sound in sounds if sound.value("split") != "test"]
+
+    def sounds(self) -> list[Samples]:
+        """Up to a minute of each recorded noise."""
+        return [read_audio(path)[: 60 * RATE] for path in self._noises + self._sounds]
+
+    def echoing(self, samples: Samples, random: np.random.Generator) -> Samples:
+        """A clip from near or far in one of the rooms, without noise."""
+        return in_room(samples, _chosen(self.rooms, random), direct_db=random.uniform(-3, 10))
 
     def versions(self, samples: Samples, name: str) -> list[tuple[Samples, float]]:
         """A clip as it is and changed, each with its weight. Its file's `name` is the seed."""
@@ -65,7 +90,7 @@ class Surroundings:
         if kind != "far":
             changed = np.pad(cropped(changed, seed, _WORD_S), (LEAD * FRAME, TAIL * FRAME))
         if kind != "short":
-            room = _chosen(self._rooms, random) if random.random() < 0.8 else None
+            room = _chosen(self.rooms, random) if random.random() < 0.8 else None
             sound = _chosen(self._noises, random) if random.random() < 0.4 else None
             snr_db, direct_db = random.uniform(8, 25), random.uniform(-3, 12)
             changed = in_room(changed, room, sound, snr_db, direct_db, seed)
@@ -78,7 +103,7 @@ class Surroundings:
         """A clip from across a room, in loud noise of two kinds."""
         random = np.random.default_rng([seed, 1])
         room, sound = (
-            _chosen(self._rooms, random),
+            _chosen(self.rooms, random),
             _chosen(self._sounds + 20 * self._noises, random),
         )
         snr_db, direct_db = random.uniform(8, 25), random.uniform(-3, 8)
