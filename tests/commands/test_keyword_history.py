@@ -30,6 +30,13 @@ def test_one_saying_is_not_reported_again_in_another_language():
     assert not history.new([word(0.1, 0.5, "ストップ")], 1.2, 1.0)
 
 
+def test_a_doubted_keyword_does_not_hide_a_sure_one_that_is_then_reported_once():
+    history, sure = KeywordHistory(), Spotted("止まって", 0.99, 0.3, 0.9)
+    assert history.new([Spotted("stop", 0.6, 0.3, 0.7)], 0.75, 0.75)
+    assert history.new([sure], 1.0, 1.0) == [sure]
+    assert not history.new([sure], 1.2, 1.2)
+
+
 def test_a_longer_keyword_follows_the_one_that_it_begins_with():
     history = KeywordHistory()
     assert history.new([word(0.3, 0.6, "help")], 1.0, 1.0)

@@ -43,10 +43,15 @@ def accepted(found: Sequence[KeywordCandidate]) -> list[Spotted]:
     scored = [(log_odds(c, kinds.get(c.kind, kinds["en"])) + _CRY_ODDS * c.cry, c) for c in found]
     passed = [(odds, one) for odds, one in scored if odds >= 0]
     placed = {one.word.text for _, one in passed if one.kind != "alone"}
+    alone = {one.word.text: odds for odds, one in passed if one.kind == "alone"}
+    # A word that its phones have placed is timed better than alone, and may have been said twice.
+    kept = [
+        (max(odds, alone.get(one.word.text, 0)), odds, one.word)
+        for odds, one in passed
+        if one.kind != "alone" or one.word.text not in placed
+    ]
     words: list[Spotted] = []
-    for odds, one in sorted(passed, key=lambda pair: -pair[0]):
-        # A word that its phones have placed is timed better, and may have been said twice.
-        replaced = one.kind == "alone" and one.word.text in placed
-        if not (replaced or any(map(one.word.overlap, words))):
-            words.append(replace(one.word, confidence=1 / (1 + math.exp(-odds))))
+    for odds, _, word in sorted(kept, key=lambda ranked: ranked[:2], reverse=True):
+        if not any(map(word.overlap, words)):
+            words.append(replace(word, confidence=1 / (1 + math.exp(-odds))))
     return sorted(words, key=lambda word: word.start_s)

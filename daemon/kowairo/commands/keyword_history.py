@@ -10,6 +10,7 @@ from kowairo.language.pronunciation import TO_KATAKANA, letters
 
 _LEAST_OVERLAP = 0.4  # Words that overlap by less than this share follow each other.
 _REMEMBERED_S = 2.0  # A later window may reach further back than this one does.
+_DOUBTED, _SURE = 0.8, 0.98  # A doubted keyword must not hide another that is sure.
 _SHORTEST_STEM = 4  # An echo of "stopped" may be heard as "stop", but hardly "good" as "go".
 
 
@@ -38,6 +39,12 @@ class Spotted:
         shorter = min(self.end_s - self.start_s, other.end_s - other.start_s)
         return common / shorter if common > _LEAST_OVERLAP * shorter > 0 else 0.0
 
+    def corrects(self, earlier: "Spotted") -> bool:
+        """Whether this is another keyword, and far surer. The earlier one may be half of it."""
+        return (
+            self.text != earlier.text and earlier.confidence < _DOUBTED and self.confidence > _SURE
+        )
+
     def later(self, seconds: float) -> "Spotted":
         """The same word, timed from an earlier start."""
         return replace(self, start_s=self.start_s + seconds, end_s=self.end_s + seconds)
@@ -63,7 +70,7 @@ class KeywordHistory:
         pairs = sorted(
             (-overlap, number, earlier)
             for (number, word), (earlier, saying) in product(enumerate(words), enumerate(sayings))
-            if (overlap := word.overlap(saying))
+            if (overlap := word.overlap(saying)) and not word.corrects(saying)
         )
         known: dict[int, int] = {}
         for _, number, earlier in pairs:
