@@ -45,7 +45,7 @@ def test_sets(corpora: Path) -> Iterator[tuple[str, list[dict[str, str]]]]:
     yield "English, learners", rows(corpora / "speechocean", "test")[::2]
     yield (
         "English, orders",
-        rows(corpora / "barista")[::2] + [r for r in world if r["language"] == "en"],
+        rows(corpora / "barista") + [r for r in world if r["language"] == "en"],
     )
     yield "Japanese, single words", rows(corpora / "japanese-words", "test")[:40]
     yield "English, emotional replies", replies[::4]

@@ -1,6 +1,6 @@
 """False keywords in real speech that lacks them, with stop words and wake words all listed.
 
-Only the time that the gate takes for speech is counted. An hour of it takes about 15 minutes.
+Only the time that the gate takes for speech is counted. An hour of it takes about ten minutes.
 """
 
 from collections import Counter
@@ -11,20 +11,25 @@ from benchmarks.common import arguments, letters, rows
 from benchmarks.turns.spotting import STOP_WORDS, WAKE_WORDS, spotter
 
 from kowairo.audio.conversion import read_audio
+from kowairo.training.turns.clips import training_clips
 from kowairo.training.turns.listening import keywords_in, speech_s
 from kowairo.training.turns.scenes import in_its_room
 
 KEYWORDS = (*STOP_WORDS, *WAKE_WORDS)
+_ACTED = 1400  # With so many clips of CREMA-D, the English speech makes up an hour.
 
 
 def speech(corpora: Path, language: str) -> list[dict[str, str]]:
-    """Recordings that the thresholds were not fitted on, in a fixed random order."""
+    """Recordings that nothing was fitted or chosen on, in a fixed random order."""
     if language == "ja":
         table = rows(corpora / "commonvoice-ja", "test") + rows(corpora / "japanese-words", "test")
     else:
         world = [r for r in rows(corpora / "commonvoice-world", "test") if r["language"] == "en"]
         table = world + rows(corpora / "barista") + rows(corpora / "speechocean", "test")
-        table += [row for row in rows(corpora / "emospeech") if row["language"] == "en"]
+        table += rows(corpora / "speech-commands", "test")
+        # Training takes its clips from the front of this order.
+        acted = training_clips(corpora, "crema-d", "en")[-_ACTED:]
+        table += [{"path": str(clip.path), "text": clip.text} for clip in acted]
     lacking = [
         row
         for row in table
@@ -45,7 +50,8 @@ def main() -> None:
             minutes += speech_s(samples) / 60
             for _, word in keywords_in(samples, listener):
                 false[word.text] += 1
-                print(f"{word.text} at {word.confidence:.2f} in {row.get('text') or row['path']}")
+                source = f"{Path(row['path']).name}: {row.get('text', '')}"
+                print(f"{word.text} at {word.confidence:.2f} in {source}", flush=True)
             if minutes >= options.minutes:
                 break
         print(f"{language}: {false.total()} false in {minutes:.1f} minutes of speech", flush=True)

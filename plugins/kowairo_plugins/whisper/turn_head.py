@@ -2,7 +2,8 @@
 
 The encoder's last frames hold the fall or the lingering of the voice, and the decoder's state
 after the last word holds what it expects to follow. A linear head on both costs almost nothing.
-`python -m kowairo.training.turns head` rebuilds its weights.
+It has one row of weights for Japanese transcripts, and one for all others.
+`python -m kowairo.training.turns head` rebuilds them.
 """
 
 from functools import cache
@@ -41,7 +42,8 @@ def finished(speech: EncodedSpeech, last: Passage) -> float | None:
     """The probability that the turn is over, if the head can tell."""
     if (features := turn_features(speech, last)) is None:
         return None
-    odds = features @ _head()["weight"] + _head()["bias"][0]
+    row = int(last.language == "ja")
+    odds = features @ _head()["weight"][row] + _head()["bias"][row]
     return float(np.exp(-np.logaddexp(0, -odds)))
 
 

@@ -1,21 +1,39 @@
 import numpy as np
 import pytest
-from sklearn.linear_model import LogisticRegression
 
 from kowairo.commands.keyword_acceptance import log_odds
 from kowairo.commands.keyword_candidates import KeywordCandidate
 from kowairo.commands.keyword_history import Spotted
+from kowairo.language.completeness import Ending
+from kowairo.language.turns import Turn
+from kowairo.training.turns.examples import HeardSilence
+from kowairo.training.turns.head import fit
 from kowairo.training.turns.keyword_trials import KeywordTrial
 from kowairo.training.turns.keywords import FALSE_AN_HOUR, fit_weights
-from kowairo.training.turns.regression import linear_head
 
 
-def test_a_head_finds_the_odds_behind_features_of_any_scale():
-    random = np.random.default_rng(0)
-    inputs = random.normal(size=(5000, 3))
-    labels = inputs @ [2, -1, 0] + random.logistic(size=5000) > 0
-    head = linear_head(LogisticRegression(), inputs * 100 + 50, labels)
-    assert [*head["weight"] * 100, *head["bias"]] == pytest.approx([2, -1, 0, -0.5], abs=0.15)
+def test_the_head_learns_what_differs_by_language_and_the_scales_let_few_ends_wait():
+    random, heard = np.random.default_rng(0), []
+    for number in range(900):
+        language, final = ("ja", "en", "ja")[number % 3], bool(number % 2)
+        text = ("昨日本を買った", "I saw it", "コーヒー")[number % 3]
+        features = (
+            random.normal(size=3) + np.array([1, 1 if language == "ja" else -1, 0]) * 2 * final
+        )
+        features = np.float32(features * 100 + 50)
+        heard.append(
+            HeardSilence(str(number % 23), final, True, text, language, features, language)
+        )
+    head, scales = fit(heard)
+    assert np.sign(head["weight"][:, :2]).tolist() == [[1, -1], [1, 1]]
+    japanese = heard[::3]
+    odds = [one.features @ head["weight"][1] + head["bias"][1] for one in japanese]
+    waits = (
+        np.array([scales["ja"].verdict(x, Ending.PREDICATE, False) for x in odds])
+        == Turn.UNFINISHED
+    )
+    final = np.array([one.final for one in japanese])
+    assert 0.05 < waits[final].mean() < 0.25 and waits[~final].mean() > 0.8
 
 
 def test_the_threshold_lets_as_many_false_keywords_through_as_are_allowed():

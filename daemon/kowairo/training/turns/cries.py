@@ -8,7 +8,6 @@ from sklearn.linear_model import LogisticRegression
 from kowairo.interfaces import Samples
 from kowairo.training.corpora.manifest import Clip
 from kowairo.training.turns.phone_examples import PhoneExample
-from kowairo.training.turns.regression import linear_head
 
 _CALM, _CRIES = ("", "neutral", "sad", "bored"), ("angry", "fear")
 _AROUSED = 0.25  # Where listeners voted, an acted cry counts only if they heard this much arousal.
@@ -26,4 +25,7 @@ def cry_head(clips: Sequence[Clip], examples: Iterable[PhoneExample]) -> dict[st
                 means.append(piece.mean(0, dtype=np.float32))
                 labels.append(cry)
     model = LogisticRegression(C=1 / _PENALTY, class_weight="balanced", max_iter=500)
-    return linear_head(model, np.array(means), np.array(labels))
+    mean, spread = np.mean(means, 0), np.std(means, 0)
+    weight = model.fit((np.array(means) - mean) / spread, labels).coef_[0] / spread
+    bias = model.intercept_ - mean @ weight
+    return {"weight": weight.astype(np.float32), "bias": bias.astype(np.float32)}

@@ -25,7 +25,7 @@ _SOURCES = (
     # These are the corpus, its languages, how many clips are read, and the share of ends kept.
     ("commonvoice-ja", "ja", 275, 0.7),
     ("commonvoice-world", "en", 60, 1.0),
-    ("speechocean", "en", 700, 0.4),
+    ("speechocean", "en", 1162, 0.4),
     ("crema-d", "en", 300, 0.25),
     ("emodb", "de", 80, 0.5),
     ("commonvoice-world", _OTHER_LANGUAGES, 450, 0.2),

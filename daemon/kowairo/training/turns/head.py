@@ -1,10 +1,10 @@
 """Fitting the head that hears the end of a turn, and how its odds combine with the words."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.model_selection import GroupKFold
 
@@ -12,12 +12,12 @@ from kowairo.interfaces import Samples
 from kowairo.language.completeness import Ending, ending_of
 from kowairo.language.turns import WEIGHED, Scale, Turn, is_exclaimed, scale_name
 from kowairo.training.turns.examples import HeardSilence
-from kowairo.training.turns.regression import Labels, linear_head
+
+Labels = NDArray[np.bool_]
 
 _PENALTY = 3.0  # The penalty on the head's squared weights is this much for each of its inputs.
-_ALLOWED_CUTS = {"ja": 0.1, "en": 0.2, "other": 0.2}
-"""The share of pauses that may end the turn. It is balanced against `_ALLOWED_WAITS`."""
-_ALLOWED_WAITS = 0.1
+_ALLOWED_WAITS = 0.09
+"""The share of ends that may wait longer than in doubt. The more do, the fewer pauses are cut."""
 _LINGERING_ANSWERS = 0.02
 """The share of short answers that may wait. Most are synthetic, and real ones sound less final."""
 _CLOSED_EARLY = 0.75
@@ -33,10 +33,10 @@ def fit(heard: Sequence[HeardSilence]) -> tuple[dict[str, Samples], dict[str, Sc
     ]
     lingering = _rounded(np.quantile(odds[answers], _LINGERING_ANSWERS))
     scales = {}
-    for name, allowed_cuts in _ALLOWED_CUTS.items():
+    for name in sorted({scale_name(one.spoken) for one in heard}):
         own = [n for n, one in enumerate(heard) if one.typical and scale_name(one.spoken) == name]
         examples, kinds = [heard[n] for n in own], [endings[n] for n in own]
-        scales[name] = _scale(examples, kinds, odds[own], lingering, allowed_cuts)
+        scales[name] = _scale(examples, kinds, odds[own], lingering)
     return head, scales
 
 
@@ -47,29 +47,36 @@ def calibrated_head(heard: Sequence[HeardSilence]) -> tuple[dict[str, Samples], 
     """
     features = np.array([one.features for one in heard])
     final = np.array([one.final for one in heard])
+    rows = np.array([one.language == "ja" for one in heard], int)
     scores = np.zeros(len(heard), np.float32)
     for used, held in GroupKFold(10).split(features, groups=[one.speaker for one in heard]):
-        head = _least_squares(features[used], final[used])
-        scores[held] = features[held] @ head["weight"] + head["bias"]
+        head = _least_squares(features[used], rows[used], final[used])
+        scores[held] = (features[held] * head["weight"][rows[held]]).sum(1) + head["bias"][
+            rows[held]
+        ]
     link = LogisticRegression(class_weight="balanced").fit(scores[:, None], final)
     slope, offset = np.float32(link.coef_[0, 0]), np.float32(link.intercept_[0])
-    head = _least_squares(features, final)
+    head = _least_squares(features, rows, final)
     head = {"weight": slope * head["weight"], "bias": slope * head["bias"] + offset}
     return head, slope * scores + offset
 
 
-def _least_squares(features: Samples, final: Labels) -> dict[str, Samples]:
-    return linear_head(Ridge(_PENALTY * features.shape[1]), features, 2.0 * final - 1)
+def _least_squares(features: Samples, rows: NDArray[np.int_], final: Labels) -> dict[str, Samples]:
+    """Each row of the head is the sum of weights that both share and of weights of its own."""
+    mean, spread, size = features.mean(0), features.std(0), features.shape[1]
+    inputs = np.column_stack([(features - mean) / spread, np.full(len(rows), size**0.5, "f4")])
+    parts = [inputs, *(inputs * (rows == row)[:, None] for row in (0, 1))]
+    model = Ridge(_PENALTY * size, fit_intercept=False).fit(np.hstack(parts), 2.0 * final - 1)
+    shared, *own = model.coef_.reshape(len(parts), -1).astype(np.float32)
+    weight, bias = np.split(shared + np.array(own), [size], axis=1)
+    weight /= spread
+    return {"weight": weight, "bias": bias[:, 0] * size**0.5 - weight @ mean}
 
 
 def _scale(
-    heard: Sequence[HeardSilence],
-    endings: Sequence[Ending],
-    odds: Samples,
-    lingering: float,
-    allowed_cuts: float,
+    heard: Sequence[HeardSilence], endings: Sequence[Ending], odds: Samples, lingering: float
 ) -> Scale:
-    """The lower threshold gives the fewest cuts and waits, each as a share of those allowed."""
+    """The thresholds are those at which the chosen shares of ends wait and close early."""
     final = np.array([one.final for one in heard])
     kinds = np.array([[ending is kind for kind in WEIGHED] for ending in endings])
     inputs, weighed = np.column_stack([odds, kinds]), kinds.any(1)
@@ -86,13 +93,8 @@ def _scale(
         tried = replace(scale, unfinished_below=unfinished, finished_from=finished)
         return np.array([got is turn for got in map(tried.verdict, odds, endings, exclaimed)])
 
-    def strain(threshold: float) -> float:
-        waits = verdicts(threshold, threshold, Turn.UNFINISHED)
-        return math.hypot(
-            (~waits[~final]).mean() / allowed_cuts, waits[final].mean() / _ALLOWED_WAITS
-        )
-
-    low = min(thresholds, key=strain)
+    waits = {x: verdicts(x, x, Turn.UNFINISHED)[final].mean() for x in thresholds}
+    low = min(waits, key=lambda threshold: abs(waits[threshold] - _ALLOWED_WAITS))
     early = {x: verdicts(low, x, Turn.FINISHED)[final].mean() for x in thresholds if x >= low}
     high = min(early, key=lambda threshold: abs(early[threshold] - _CLOSED_EARLY))
     return replace(scale, unfinished_below=low, finished_from=high)
