@@ -21,10 +21,8 @@ from kowairo.commands.grammar import (
     Series,
 )
 
-_BEAM = 48
-"""How many places in the tree the search for the nearest sentences follows at a time."""
 _MOST_BEHIND = 6
-"""The most edits by which such a place may lag behind the best."""
+"""The most edits by which a place may lag behind the best, in the search for the nearest key."""
 
 _Rest = tuple[Node, Any] | None
 """What is still to be said: a node and the rest after it, or None."""
@@ -74,24 +72,27 @@ class Automaton:
                     reached.setdefault(onward, passed + more)
         return reached
 
-    def nearest(self, key: str) -> Passed | None:
-        """The options of the sentence whose key is the fewest edits away, by a beam search."""
-        beam = self._with_omissions({place: (0, passed) for place, passed in self.first.items()})
+    def nearest(self, key: str, width: int) -> Passed | None:
+        """The options of the sentence whose key is the fewest edits away.
+
+        It is a beam search, which follows `width` places in the tree at a time.
+        """
+        beam = self._with_omissions({at: (0, passed) for at, passed in self.first.items()}, width)
         for character in key:
             reached: _Beam = {place: (cost + 1, passed) for place, (cost, passed) in beam.items()}
             for place, (cost, passed) in beam.items():
                 for expected, onward, more in self._moves(place):
                     _offer(reached, onward, cost + (expected != character), passed, more)
-            beam = self._with_omissions(reached)
+            beam = self._with_omissions(reached, width)
         # A sentence whose end was not heard is completed in the shortest way.
         for _ in range(_MOST_BEHIND):
             if None not in beam:
-                beam = self._with_omissions(beam, keep=False)
+                beam = self._with_omissions(beam, width, keep=False)
         return beam[None][1] if None in beam else None
 
-    def _with_omissions(self, beam: _Beam, keep: bool = True) -> _Beam:
+    def _with_omissions(self, beam: _Beam, width: int, keep: bool = True) -> _Beam:
         """The best places of the beam, and those that lie a character or two further on."""
-        latest = beam = _best(beam)
+        latest = beam = _best(beam, width)
         for _ in range(2):
             further: _Beam = {}
             for place, (cost, passed) in latest.items():
@@ -100,7 +101,7 @@ class Automaton:
                         _offer(further, onward, cost + 1, passed, more)
             if not keep:
                 return further
-            beam = _best(beam | further)
+            beam = _best(beam | further, width)
             latest = {place: found for place, found in further.items() if place in beam}
         return beam
 
@@ -164,6 +165,6 @@ def _offer(beam: _Beam, place: _Place, cost: int, passed: Passed, more: Passed) 
         beam[place] = (cost, passed + more)
 
 
-def _best(beam: _Beam) -> _Beam:
-    ranked = heapq.nsmallest(_BEAM, beam.items(), key=lambda pair: pair[1][0])
+def _best(beam: _Beam, width: int) -> _Beam:
+    ranked = heapq.nsmallest(width, beam.items(), key=lambda pair: pair[1][0])
     return {place: found for place, found in ranked if found[0] <= ranked[0][1][0] + _MOST_BEHIND}

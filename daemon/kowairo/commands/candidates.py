@@ -57,6 +57,10 @@ def candidates(
         if (kept or phones) and behind and one.sentence != favourite:
             continue
         aligned = stretches(transcript.text, one.spoken, sounds)
+        # A command that is both farther from the transcript and less likely is no rival.
+        edits = math.log1p(sum(stretch.edits for stretch in aligned))
+        if kept and not sounds.japanese and edits > kept[0].cues["log_edits"]:
+            continue
         if not (passed := screened(one, transcript.text, aligned, sounds, phones, evidence)):
             continue
         if phones and _may_be_clear(transcript, passed):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
@@ -15,6 +15,8 @@ from kowairo.language.pronunciation import pronouncer
 from kowairo.language.wordings import COMMON_ENDINGS, COMMON_OPENINGS, Wording, Wordings
 
 _NEAREST = 3
+_BEAM_OF_PHONES, _BEAM_OF_LETTERS = 48, 128
+"""For the nearest template. A misheard word has more wrong letters than phones, so it needs more."""
 _FARTHEST = 0.6
 """The share of its sounds in which a command may differ from a text, and still be considered."""
 
@@ -49,7 +51,9 @@ class Lookup:
         self._numbers = [number for number, _ in found]
         keys: tuple[Key, ...] = ("written", "sound")
         self._walks = {key: Automaton(matcher.root, key, self._numbers) for key in keys}
-        self._nearest_template = cache(Automaton(matcher.templates, "sound", self._numbers).nearest)
+        templates = Automaton(matcher.templates, "sound", self._numbers)
+        width = _BEAM_OF_PHONES if self._sounds.japanese else _BEAM_OF_LETTERS
+        self._nearest_template = cache(partial(templates.nearest, width=width))
 
     def find(self, text: str) -> tuple[Wording, Sentence] | None:
         """The command that `text` is, in any wording. The less must be taken off, the better."""

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 _WORD = 4
 """This many sounds make a word that carries meaning, as "a" and を do not."""
+_LIGHT_WORDS = ("the", "and")
+"""In English every word of three letters carries meaning, but for these."""
 _MOST_WORDS_OF_A_COMMAND = 10
 """In a longer sentence a numeral is more often part of a word, as in 一緒."""
 _LEAST_CUES = {"phones": -1.3, "phones_value": 0.5}
@@ -72,5 +74,13 @@ def _conflict(
     unheard = len(listed.quantities) > max(len(alike.quantities), len(heard.quantities))
     if sounds.japanese and unheard and len(aligned) <= _MOST_WORDS_OF_A_COMMAND:
         return True
-    # A word that the command passes over may be a value that no list has.
-    return any(one.edits >= _WORD and not sounds.of(one.listed) for one in aligned[1:])
+    return any(_passes_over_a_word(one, sounds) for one in aligned[1:])
+
+
+def _passes_over_a_word(stretch: Stretch, sounds: Pronouncer) -> bool:
+    """Whether the command merely lacks a word that was heard, which may be an unlisted value."""
+    if sounds.language != "en":
+        return stretch.edits >= _WORD and not sounds.of(stretch.listed)
+    heard, listed = (list(map(sounds.of, x.split())) for x in (stretch.heard, stretch.listed))
+    lacking = [word for word in heard if word not in listed and word not in _LIGHT_WORDS]
+    return set(listed) <= set(heard) and any(len(word) > 2 for word in lacking)
