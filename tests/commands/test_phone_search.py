@@ -44,5 +44,11 @@ def test_a_number_is_found_when_its_counter_cuts_it_short():
         assert search(root, heard(sound))[0] == text
 
 
+def test_a_room_number_is_found_digit_by_digit():
+    root = tree([list(map(str, range(200, 400))), ["号室"]])
+    for text in ("215号室", "302号室", "260号室"):
+        assert search(root, heard(pronouncer("ja").of(text)))[0] == text
+
+
 def test_other_speech_finds_nothing():
     assert search(tree(PARTS), heard("kyoowaiiteNkidesunemainitiatuidesune")) == []

@@ -10,7 +10,7 @@ from typing import Literal
 
 from kowairo.commands.results import SlotValue
 from kowairo.language.notation import abbreviated, as_said, canonical, folded
-from kowairo.language.pronunciation import clipped, pronouncer
+from kowairo.language.pronunciation import number_sounds, pronouncer
 
 Key = Literal["written", "sound"]
 """The two ways to compare texts: as a recogniser may spell them, and as they sound."""
@@ -79,7 +79,7 @@ class Options:
             for way in ways[whole:]:
                 sound.append((sounds.of_reading(sounds.reading(way, True), whole), option))
             if sounds.japanese and spoken.isdigit() and not whole:
-                sound.append((clipped(sound[-1][0]), option))
+                sound += [(way, option) for way in number_sounds(spoken, sound[-1][0])[1:]]
         self.indices: dict[Key, Index] = {"written": Index(written), "sound": Index(sound)}
 
 

@@ -16,7 +16,7 @@ from kowairo.language.wordings import COMMON_ENDINGS, COMMON_OPENINGS, Wording, 
 
 _NEAREST = 3
 _BEAM_OF_PHONES, _BEAM_OF_LETTERS = 48, 128
-"""For the nearest template. A misheard word has more wrong letters than phones, so it needs more."""
+"""For the nearest template. A misheard word has more wrong letters than phones."""
 _FARTHEST = 0.6
 """The share of its sounds in which a command may differ from a text, and still be considered."""
 

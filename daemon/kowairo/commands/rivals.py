@@ -7,7 +7,7 @@ from functools import lru_cache
 from rapidfuzz.distance import Levenshtein
 
 from kowairo.language.notation import canonical
-from kowairo.language.pronunciation import clipped, pronouncer
+from kowairo.language.pronunciation import number_sounds, pronouncer
 
 _VALUE = re.compile(r"\d+(?:\.\d+)?|(?<![A-Za-z])[A-Za-z](?![A-Za-z])")
 _MOST_VALUES, _LONGEST_NUMBER = 3, 6
@@ -48,7 +48,7 @@ def other_values(text: str) -> list[str]:
 def _ways(value: str) -> tuple[str, ...]:
     sounds = pronouncer("ja")
     sound = sounds.of_reading(sounds.reading(value, quickly=True), final=False)
-    return tuple(dict.fromkeys([sound, clipped(sound)]))
+    return tuple(number_sounds(value, sound))
 
 
 def _others(value: str) -> set[str]:
@@ -67,4 +67,6 @@ def _others(value: str) -> set[str]:
         numbers |= {value[:n] + digit + value[n + 1 :] for n, c in enumerate(value) if c != "."}
         numbers |= {digit + value, value + digit} if len(whole) < 3 else set()
     numbers = {re.sub(r"^0+(?=\d)", "", number) for number in numbers}
-    return {way for number in numbers for way in _ways(number)}
+    # A short number is not taken for one that is said digit by digit.
+    most = None if len(value) > 2 else 2
+    return {way for number in numbers for way in _ways(number)[:most]}

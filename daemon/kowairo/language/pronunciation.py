@@ -26,6 +26,7 @@ _ALIKE = [
 ]
 _DRAWN_OUT = re.compile(r"([aiueo])\1*Q*$")
 _SPECIAL = {"ー": ":", "ッ": "Q", "ン": "N", "ヂ": "zi", "ヅ": "zu", "ヲ": "o", "ヶ": "ke"}
+_DIGITS = ("maru", "iti", "nii", "saN", "yoN", "goo", "roku", "nana", "wati", "kyuu")
 _PIECES = re.compile(r"\d+(?:\.\d+)+|\w+(?:['’]\w+)*|\W+")
 TO_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 """A table for `str.translate`."""
@@ -95,9 +96,16 @@ def pronouncer(language: str) -> Pronouncer:
     return Pronouncer(language)
 
 
-def clipped(number: str) -> str:
-    """The sound of a Japanese number before a counter that cuts it short, as 階 does in 1階."""
-    return re.sub("(?:(?<=i)ti|(?<=wa)ti|(?<=ro)ku|(?<=ya)ku|(?<=zyu)u)$", "Q", number)
+def number_sounds(number: str, plain: str) -> list[str]:
+    """The ways to say a Japanese `number` before a counter, beginning with its `plain` sound.
+
+    A counter may cut it short, as 階 does in 1階, and a room's number is said digit by digit.
+    """
+    ways = [plain, re.sub("(?:(?<=i)ti|(?<=wa)ti|(?<=ro)ku|(?<=ya)ku|(?<=zyu)u)$", "Q", plain)]
+    if len(number) > 2 and number.isascii() and number.isdigit():
+        digits = "".join(_DIGITS[int(digit)] for digit in number)
+        ways += [digits, digits[:-1] if number[-1] in "25" else digits]
+    return list(dict.fromkeys(ways))
 
 
 def in_kana(sound: str) -> str:
