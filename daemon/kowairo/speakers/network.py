@@ -21,7 +21,8 @@ DILATIONS = (1, 2, 3)
 """Each residual layer also hears the frames that lie this far to either side."""
 
 _WINDOW = np.hanning(2 * HOP).astype(np.float32)  # 40 ms resolves the harmonics of a low voice.
-_RANGE_HZ = (50, 7200)
+_LOWEST_HZ, _HIGHEST_HZ = 50, 7200
+_MEL_BREAK_HZ = 700  # The mel scale turns from linear to logarithmic about here.
 _FLOOR = 1e-5  # What is 50 dB below the mean power counts as silence.
 _LOG_CENTER, _LOG_SPREAD = -4, 3  # These bring the log power of speech to about 0 and 1.
 
@@ -32,7 +33,7 @@ def power_spectra(samples: Samples) -> Samples:
     padded = np.pad(samples - samples.mean(), (HOP // 2, 3 * HOP))
     windows = np.lib.stride_tricks.sliding_window_view(padded, len(_WINDOW))[::HOP][:count]
     spectra = np.fft.rfft(windows * _WINDOW, norm="ortho")
-    return spectra.real**2 + spectra.imag**2
+    return np.asarray(spectra.real**2 + spectra.imag**2, np.float32)
 
 
 def mel(samples: Samples) -> Samples:
@@ -43,7 +44,8 @@ def mel(samples: Samples) -> Samples:
 @cache
 def mel_filters(warp: float = 1.0) -> Samples:
     """The matrix from `power_spectra` to mel bands, with every frequency multiplied by `warp`."""
-    edges = np.geomspace(*np.add(_RANGE_HZ, 700), BANDS + 2) - 700
+    edges = np.geomspace(_LOWEST_HZ + _MEL_BREAK_HZ, _HIGHEST_HZ + _MEL_BREAK_HZ, BANDS + 2)
+    edges -= _MEL_BREAK_HZ
     hertz = warp * np.fft.rfftfreq(len(_WINDOW), 1 / RATE)
     filters = [np.interp(hertz, edges[n : n + 3], [0, 1, 0]) for n in range(BANDS)]
     return np.array(filters, np.float32).T
@@ -66,7 +68,7 @@ def frames(
         return xp.concatenate([padded[:, : -2 * distance], state, padded[:, 2 * distance :]], -1)
 
     def rectified(state: Any) -> Any:
-        return xp.where(state > 0, state, 0)
+        return xp.maximum(state, 0)
 
     level = power.mean((1, 2), keepdims=True) + 1e-20
     state = (xp.log(power / level + _FLOOR) - _LOG_CENTER) / _LOG_SPREAD

@@ -60,7 +60,7 @@ class Crops:
             crops.append(clip[(random.integers(max(len(clip) - _CROP, 1)) + steps) % len(clip)])
         background = self._noise[random.integers(len(self._noise) - _CROP, size=(size, 1)) + steps]
         ranges = np.where(random.random((size, 1)) < _IN_NOISE, _NOISY_DB, _QUIET_DB)
-        gains = 10 ** (-random.uniform(*ranges.T)[:, None, None] / 10)
+        gains = 10 ** (-random.uniform(ranges[:, 0], ranges[:, 1])[:, None, None] / 10)
         microphone, colour = random.normal(size=(2, size, 1, len(_EQUALISER))) @ _EQUALISER
         power = np.exp(np.array(crops, np.float32) + microphone.astype(np.float32))
         power += background * (gains * np.exp(2 * colour)).astype(np.float32)

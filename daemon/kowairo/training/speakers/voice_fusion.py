@@ -57,7 +57,9 @@ def _discriminant(
             heard.append(printer.heard(samples, [(0, len(samples))])[0])
             weights.append(weight)
     labels = speaker_names(rows), voice_material.groups(rows)
-    return discriminant.fit_head(np.array(heard), *labels, np.float32(weights), _SHRINKAGE)
+    return discriminant.fit_head(
+        np.array(heard), *labels, np.array(weights, np.float32), _SHRINKAGE
+    )
 
 
 def main() -> None:
