@@ -88,14 +88,14 @@ def between(scene, person, seed, likeness):
 def test_one_odd_utterance_founds_no_voice():
     scene = Scene()
     scene.hear(1)
-    assert [between(scene, 2, 0, 0.405), scene.hear(1).voice] == ["v1", "v1"]
+    assert [between(scene, 2, 0, 0.425), scene.hear(1).voice] == ["v1", "v1"]
 
 
-def test_doubts_that_agree_found_a_voice_and_leave_the_first_one_as_it_was():
+def test_doubtful_utterances_do_not_draw_a_voice_towards_someone_else():
     scene = Scene()
     scene.hear(1)
-    voices = [between(scene, 2, seed, 0.405) for seed in range(5)]
-    assert (voices[0], voices[-2:], scene.hear(1).voice) == ("v1", ["v2", "v2"], "v1")
+    assert {between(scene, 2, seed, 0.425) for seed in range(5)} == {"v1"}
+    assert [scene.hear(2).voice, scene.hear(1).voice] == ["v2", "v1"]
 
 
 def test_a_likeness_that_names_in_quiet_does_not_when_both_sides_are_noisy():

@@ -4,7 +4,6 @@ Times are seconds of the stream. Visitors' voice prints exist only here, and onl
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from kowairo.config import Settings
 from kowairo.emotion.results import Baseline, Embedding, Emotion
@@ -63,8 +62,7 @@ class Tracker:
             voice.heard, voice.speaker = end, identity.speaker or voice.speaker
             if sample.print and self._tracking:
                 certain = bool(identity.speaker) or identity.channel is not None
-                founding = not voice.prints and identity.channel is None
-                voice.add(self._with_doubts(sample) if founding else sample, spoke_last, certain)
+                voice.add(sample, spoke_last, certain)
             self._voices[identity.voice] = voice
         self.expire(end)
 
@@ -73,7 +71,7 @@ class Tracker:
         self._voices = dict(list(self._present(now).items())[-MOST_VOICES:])
         for voice in self._voices.values():
             if now - voice.heard > EXPIRY_S:  # Only a channel's id outlives that.
-                voice.prints, voice.doubt, voice.baseline, voice.speaker = (), None, None, None
+                voice.prints, voice.baseline, voice.speaker = (), None, None
 
     def baseline(self, identity: Identity) -> Baseline | None:
         """The calm voice to measure against: the enrolled one, or else what has been learned."""
@@ -101,13 +99,6 @@ class Tracker:
             for key, voice in self._voices.items()
             if now - voice.heard <= EXPIRY_S or voice.channel is not None
         }
-
-    def _with_doubts(self, sample: VoiceSample) -> VoiceSample:
-        """A newcomer's utterance, with their earlier speech that other voices held in doubt."""
-        for voice in self._voices.values():
-            if (heard := voice.with_doubt(sample)) is not sample.print:
-                sample, voice.doubt = replace(sample, print=heard), None
-        return sample
 
     def _voice_of(
         self, sample: VoiceSample, name: str | None, start: float, channel: int | None
