@@ -1,16 +1,13 @@
 """Checking a letter in a command against the letters that rhyme with it.
 
 Nothing but one consonant tells room B from room D, and no sentence helps, so even a transcript
-that has the listed letter is not taken at its word. In Japanese the phones have a say too.
+that has the listed letter is not taken at its word.
 """
 
 import math
 import re
-from itertools import repeat
 
-from kowairo.commands.phone_scores import heard_phones
 from kowairo.interfaces import Decoder
-from kowairo.language.pronunciation import pronouncer
 
 _RHYMING = ("BDEGPTV", "MN")
 _LETTER = re.compile(rf"(?<![A-Za-z'’])[{''.join(_RHYMING)}](?![A-Za-z'’])")
@@ -25,13 +22,9 @@ def letter_probability(text: str, language: str, decoder: Decoder) -> float:
     for found in list(_LETTER.finditer(text))[:_MOST_CHECKED]:
         letters = next(group for group in _RHYMING if found[0] in group)
         texts = [text[: found.start()] + letter + text[found.end() :] for letter in letters]
-        phones = heard_phones(decoder, language)
-        fits = phones.fits(list(map(pronouncer(language).of, texts))) if phones else repeat(0.0)
         scores = {
-            letter: score + fit - _FAVOURITES.get(letter, 0.0)
-            for letter, score, fit in zip(
-                letters, decoder.score(texts, language), fits, strict=False
-            )
+            letter: score - _FAVOURITES.get(letter, 0.0)
+            for letter, score in zip(letters, decoder.score(texts, language), strict=True)
         }
         own = scores.pop(found[0])
         probability /= 1 + math.exp(min(max(scores.values()) - own, 50))
