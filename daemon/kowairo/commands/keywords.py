@@ -28,16 +28,16 @@ class KeywordSpotter:
         if len(entries) > MOST_KEYWORDS:
             raise KowairoError(f"{file.name} has over {MOST_KEYWORDS} keywords; use --phrases")
         forms = keyword_forms(entries, settings.languages)
-        self._forms = [form for form in forms if form.sound and form.longest_s <= _LONGEST_S]
+        self._forms = [form for form in forms if form.longest_s <= _LONGEST_S]
         fitting = {form.keyword for form in self._forms}
-        if unfit := next((f for f in forms if f.sound and f.keyword not in fitting), None):
+        if unfit := next((f for f in forms if f.keyword not in fitting), None):
             raise KowairoError(
                 f"{file.name}: {unfit.keyword!r} is too long for a keyword; "
                 "list a word or two of it, or use --phrases"
             )
         self._recognizer, self._language = recognizer, settings.first_language
         self._finder: CandidateFinder | None = None
-        if isinstance(recognizer, KeywordRecognizer) and self._forms:
+        if isinstance(recognizer, KeywordRecognizer):
             ear = recognizer.keyword_ear()
             # For a language that eSpeak NG cannot read, the recogniser's text must serve.
             with suppress(KowairoError):

@@ -81,8 +81,6 @@ def japanese_ending(text: str) -> Ending:
         return Ending.PREDICATE if "基本形" in form else Ending.OPEN
     if part == "感動詞":
         return Ending.REPLY if len(words) <= _LONGEST_REPLY else Ending.PREDICATE
-    if part == "副詞" and len(words) == 1:  # An adverb alone may be an order, as ゆっくり is.
-        return Ending.ANSWER
     if part in ("接続詞", "連体詞", "接頭詞", "副詞"):
         return Ending.OPEN
     if _QUESTION.search(plain):

@@ -31,7 +31,7 @@ def fit(heard: Sequence[HeardSilence]) -> tuple[dict[str, Samples], dict[str, Sc
     answers = [
         one.final and kind is Ending.ANSWER for one, kind in zip(heard, endings, strict=True)
     ]
-    lingering = _rounded(np.quantile(odds[answers], _LINGERING_ANSWERS))
+    lingering = _rounded(float(np.quantile(odds[answers], _LINGERING_ANSWERS)))
     scales = {}
     for name in sorted({scale_name(one.spoken) for one in heard}):
         own = [n for n, one in enumerate(heard) if one.typical and scale_name(one.spoken) == name]

@@ -29,7 +29,7 @@ def fit_weights(trials: Sequence[KeywordTrial], kind: str) -> dict[str, float]:
     weights["constant"] = model.intercept_[0]
     odds = np.sort([max(log_odds(one, weights) for one in group) for group in groups])[::-1]
     word_hours = sum(trial.word_hours for trial in trials if kind in ("alone", trial.language))
-    allowed = np.searchsorted(np.cumsum(expit(-odds)), FALSE_AN_HOUR[kind] * word_hours)
+    allowed = int(np.searchsorted(np.cumsum(expit(-odds)), FALSE_AN_HOUR[kind] * word_hours))
     weights["constant"] -= odds[min(allowed, len(odds) - 1)]
     return {name: round(float(weight), 3) for name, weight in weights.items()}
 
