@@ -5,13 +5,13 @@ from pathlib import Path
 import numpy as np
 from benchmarks.emotion.figures import in_test_rooms, show_calm, show_recall
 
+from kowairo.emotion.labels import BASIC
 from kowairo.emotion.storage import load_model
 from kowairo.training.corpora import synthetic
 from kowairo.training.corpora.augmentation import copies
 from kowairo.training.corpora.degradation import resized
 from kowairo.training.emotion.material import CALM, calm, listed
 from kowairo.training.emotion.shipped import measured
-from kowairo.training.evaluation.label_metrics import BASIC
 from kowairo.training.evaluation.predictions import predict
 
 REPLIES = (
@@ -28,8 +28,6 @@ def strangers(corpora: Path, recognized: bool) -> None:
         show_calm(name, model, measured("default", examples, recognized))
         noisy = in_test_rooms(corpora, examples)
         show_calm(f"{name}, rooms", model, measured("default", noisy, recognized))
-    polish = listed(corpora, "nemo", "split=test", basic)
-    show_recall("nemo", model, measured("default", polish, recognized))
     words = listed(corpora, "emospeech", basic)
     show_recall("emospeech", model, measured("default", words, recognized))
     texts = synthetic.sentences(corpora / "ita-text")

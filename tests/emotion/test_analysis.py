@@ -94,7 +94,7 @@ def test_only_speech_has_an_emotion(stage):
 
 def test_a_baseline_makes_the_speakers_own_calm_voice_the_zero(stage):
     def bright(text):
-        return resized(say(text), 0, (0.8, 0.8))
+        return resized(say(text), 0, (0.72, 0.72))
 
     others = ("今日は天気がいいですね。", "駅までの道を教えてください。", "お茶を一杯ください。")
     baseline = Baseline(np.mean([extractor().embed(bright(text)).mean for text in others], 0), 3)

@@ -1,10 +1,11 @@
 import math
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kowairo.emotion.labels import LABELS, NEUTRAL_REACH, WORDS, label, within
+from kowairo.emotion.labels import LABELS, NEUTRAL_REACH, WORDS, label, strays, within
 from kowairo.training.corpora.categories import PLACES
 
 
@@ -30,3 +31,10 @@ def test_a_point_is_moved_into_its_labels_region_only_if_it_lies_outside(word, v
     else:
         assert label(*(round(value, 4) for value in moved)) == word
     assert max(map(abs, moved)) <= 1
+
+
+def test_a_point_strays_by_its_distance_from_a_labels_directions():
+    found = dict(zip(WORDS, strays(np.array([[0.3, -0.4]]))[0], strict=True))
+    assert found["relaxed"] == 0
+    assert [found[word] for word in ("happy", "sad", "angry")] == pytest.approx([0.4, 0.3, 0.5])
+    assert found["neutral"] == pytest.approx(0.5 - NEUTRAL_REACH)

@@ -1,16 +1,15 @@
 """A model as the named arrays of its file, and back with every shape checked."""
 
-from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kowairo.emotion.classifier import Classifier
+from kowairo.emotion.classifier import EMOTIONS, Classifier, Discriminant
 from kowairo.emotion.estimator import GRID, Estimator, Space
 from kowairo.emotion.features import PROSODY_SIZE
-from kowairo.emotion.labels import WORDS
+from kowairo.emotion.labels import BASIC, VARIANTS
 from kowairo.emotion.model import Description, Model
 from kowairo.emotion.network import Weights, shapes
 from kowairo.interfaces import Samples
@@ -40,11 +39,14 @@ def to_arrays(model: Model) -> Arrays:
     for name, estimator in (("normalized", model.normalized), ("plain", model.plain)):
         parts = {**vars(estimator.space), **vars(estimator)}
         arrays |= {f"{name}.{part}": parts[part] for part in _ESTIMATOR_PARTS}
-    arrays |= _stacked("networks", model.networks)
-    if model.classifier:
-        arrays |= _stacked("classifier", model.classifier.networks)
-        arrays["classifier.calm"] = model.classifier.calm
-        arrays["classifier.usual_novelty"] = model.classifier.usual_novelty
+    for part in model.networks[0] if model.networks else ():
+        arrays[f"networks.{part}"] = [network[part] for network in model.networks]
+    if classifier := model.classifier:
+        arrays["classifier.calm"] = classifier.calm
+        arrays["classifier.usual_novelty"] = classifier.usual_novelty
+        for name in ("stranger", "personal"):
+            parts = vars(getattr(classifier, name))
+            arrays |= {f"{name}.{part}": array for part, array in parts.items()}
     return {
         name: np.array(value, _TYPES.get(name.partition(".")[2], np.float32), order="C", ndmin=1)
         for name, value in arrays.items()
@@ -70,13 +72,8 @@ def from_arrays(description: Description, arrays: Arrays) -> Model:
     head, width = speech_head(description, arrays)
     if len(arrays["normalized.center"]) != len(arrays["plain.center"]):
         raise ValueError(_MISFIT)
-    fitting, classifier = description.fitting, None
-    if labelling := fitting.labelling:
-        part = partial(_part, arrays, "classifier")
-        usual = part("usual_novelty", 1).item()
-        scoring = _networks(arrays, "classifier", labelling.networks, width, 2 + len(WORDS))
-        classifier = Classifier(labelling, scoring, part("calm", width), usual)
-    networks = _networks(arrays, "networks", fitting.networks, width, 2)
+    classifier = _classifier(arrays, width) if description.fitting.labelling else None
+    networks = _networks(arrays, description.fitting.networks, width)
     normalized, plain = (
         _estimator(arrays, name, bool(networks)) for name in ("normalized", "plain")
     )
@@ -93,18 +90,25 @@ def _part(arrays: Arrays, name: str, key: str, *shape: int) -> NDArray[Any]:
     return array.astype(np.float32) if array.dtype == np.float16 else array
 
 
-def _stacked(name: str, networks: Sequence[Weights]) -> dict[str, Any]:
-    parts = networks[0] if networks else ()
-    return {f"{name}.{part}": [network[part] for network in networks] for part in parts}
+def _classifier(arrays: Arrays, width: int) -> Classifier:
+    scores, part = len(EMOTIONS) + len(VARIANTS), partial(_part, arrays, "classifier")
+    stranger, personal = (
+        Discriminant(
+            _part(arrays, name, "directions", width, scores),
+            _part(arrays, name, "offsets", scores),
+            _part(arrays, name, "calibration", len(EMOTIONS) + 1, len(BASIC)),
+        )
+        for name in ("stranger", "personal")
+    )
+    usual = part("usual_novelty", 1).item()
+    return Classifier(stranger, personal, part("calm", width), usual)
 
 
-def _networks(
-    arrays: Arrays, name: str, count: int, width: int, outputs: int
-) -> tuple[Weights, ...]:
+def _networks(arrays: Arrays, count: int, width: int) -> tuple[Weights, ...]:
     if not count:
         return ()
-    expected = shapes(width, arrays[f"{name}.input_bias"].size // count, outputs)
-    stacks = {key: _part(arrays, name, key, count, *shape) for key, shape in expected.items()}
+    expected = shapes(width, arrays["networks.input_bias"].size // count, 2)
+    stacks = {key: _part(arrays, "networks", key, count, *shape) for key, shape in expected.items()}
     return tuple({key: stack[index] for key, stack in stacks.items()} for index in range(count))
 
 

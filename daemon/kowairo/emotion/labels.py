@@ -2,6 +2,10 @@
 
 import math
 
+import numpy as np
+
+from kowairo.interfaces import Samples
+
 NEUTRAL_RADIUS = 0.25
 """Estimates nearer to zero than this are "neutral"."""
 SECTORS = {
@@ -20,6 +24,10 @@ WORDS = ("neutral", *SECTORS)
 LABELS = (*WORDS, "uncertain")
 COUNTS_AS = {"displeased": "angry", "relaxed": "neutral"}
 """These labels are kinds of another, and are chosen and scored together with it."""
+BASIC = ("happy", "angry", "sad", "neutral")
+"""The labels that most corpora have as categories. Recall and calibration are measured on these."""
+VARIANTS = {"excited": "happy", **COUNTS_AS}
+"""The other labels, each with the one of BASIC whose probability it shares."""
 
 NEUTRAL_REACH = 0.45
 """A classifier may call speech "neutral" as far out as this, since calm voices differ."""
@@ -35,6 +43,15 @@ def label(valence: float, arousal: float, confidence: float = 1.0) -> str:
         return "neutral"
     angle = math.degrees(math.atan2(arousal, valence)) % 360
     return next(word for word, (_, end) in SECTORS.items() if angle <= end)
+
+
+def strays(points: Samples) -> Samples:
+    """How far each point lies from the directions of each of WORDS, or past `neutral`'s reach."""
+    radii, angles = np.hypot(*points.T)[:, None], np.arctan2(*points.T[::-1])[:, None]
+    starts, ends = np.radians(list(SECTORS.values())).T
+    turns = np.abs((angles - (starts + ends) / 2 + np.pi) % math.tau - np.pi) - (ends - starts) / 2
+    aside = radii * np.sin(np.clip(turns, 0, np.pi / 2))
+    return np.hstack([np.maximum(radii - NEUTRAL_REACH, 0), aside])
 
 
 def within(word: str, valence: float, arousal: float) -> tuple[float, float]:

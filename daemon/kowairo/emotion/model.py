@@ -22,8 +22,12 @@ NEUTRAL_SHARE = 0.5
 """How much of a speaker's neutral point is subtracted, by a model that takes no baseline."""
 
 _AMPLE_MOMENTS = 12  # about two seconds; in a single word, emphasis sounds like emotion
-_CLASSIFIER_SHARE = 0.3  # of what all networks give to valence and arousal
 _Share = Annotated[float, Meta(ge=0, le=1)]
+
+
+def evidence(qualities: Samples, moments: Sequence[int]) -> Samples:
+    """From 0 to 1: how much a recording of that quality and number of moments can tell."""
+    return qualities * np.minimum(np.array(moments, np.float32) / _AMPLE_MOMENTS, 1)
 
 
 class Fitting(msgspec.Struct, frozen=True, kw_only=True):
@@ -123,14 +127,15 @@ class Model:
         shifts = np.array([classifier.shift(baseline) for baseline in baselines])
         features = features + np.pad(shifts, ((0, 0), (PROSODY_SIZE, 0)))
         personal = np.asarray(shifts.any(1))
-        found = outputs(classifier.networks, features[:, None, PROSODY_SIZE:])
-        followed, scores = np.hsplit(found, [2])
-        if self.networks:
-            in_time = outputs(self.networks, map(np.add, moments, shifts))
-            followed = in_time + _CLASSIFIER_SHARE * (followed - in_time)
-        points, novelty = estimator.estimate(features, followed), self.plain.space.novelty(features)
-        evidence = qualities * np.minimum(np.array(list(map(len, moments))) / _AMPLE_MOMENTS, 1)
-        probabilities = classifier.probabilities(scores, points, personal, novelty, evidence)
+        followed = outputs(self.networks, map(np.add, moments, shifts)) if self.networks else None
+        points = estimator.estimate(features, followed)
+        probabilities = classifier.probabilities(
+            features[:, PROSODY_SIZE:],
+            points,
+            personal,
+            self.plain.space.novelty(features),
+            evidence(qualities, list(map(len, moments))),
+        )
         labels, confidences = zip(*map(decide, probabilities), strict=True)
         return Estimates(
             np.array(list(map(within, labels, *points.T.tolist())), np.float32),

@@ -25,11 +25,17 @@ _LIBRARIES = ("kowairo", "av", "onnxruntime", "espeakng-loader", "pyopenjtalk-pl
 _PLUGIN_KINDS: tuple[Kind, ...] = (
     *("detectors", "recognizers", "readers", "synthesizers", "embedders"),
 )
+_CHANGES = ("augmentation", "channels", "degradation", "rooms")
+"""The modules of `training.corpora` that alter a recording."""
+_ESTIMATION = ("arrays", "classifier", "labels", "model", "network")
+"""The modules of `emotion` that work on features which have been measured already."""
 _NO_INFLUENCE = (
     *("cli/*", "client/*", "display/*", "service/*", "emotion/*.safetensors"),
     *("training/evaluation/*", "training/emotion/*", "training/commands/*", "training/speakers/*"),
+    *(f"emotion/{name}.py" for name in _ESTIMATION),
+    *(f"training/corpora/{name}.py" for name in _CHANGES),
 )
-"""The parts of Kowairo that cannot change a measurement. A file that moves out of them counts."""
+"""The parts of Kowairo that cannot change the measurement of an unaltered recording."""
 
 
 def folder() -> Path:
@@ -72,6 +78,12 @@ def source_code() -> list[object]:
                 found += _package_content(Path(location))
             found.append(content(spec.origin))
     return found
+
+
+@cache
+def change_code() -> list[object]:
+    """The further code behind the measurement of a recording that was altered."""
+    return [content(Path(__file__).parent / "corpora" / f"{name}.py") for name in _CHANGES]
 
 
 def _package_content(package: Path, ignored: Sequence[str] = ()) -> list[object]:

@@ -92,7 +92,8 @@ class Measurer:
         # A profile can change under the same name.
         lasting = not (self.recognized and self.settings.speaker)
         try:
-            sound = fingerprint(clip), example.change, example.vad
+            change = example.change and (example.change, cache.change_code())
+            sound = fingerprint(clip), change, example.vad
             heard_key = cache.key(self._keys[0], sound, clip.language)
             key = cache.key(heard_key, self._keys[1], None if self.recognized else clip.text)
             if lasting and (found := cache.load(key, Measurement)):

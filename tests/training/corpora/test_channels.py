@@ -9,6 +9,7 @@ from kowairo.audio.wav import write_wav
 from kowairo.training.corpora.augmentation import sessions
 from kowairo.training.corpora.channels import encoded, rerecorded
 from kowairo.training.corpora.corpus import Example
+from kowairo.training.corpora.degradation import slowed
 from kowairo.training.corpora.manifest import Clip
 from kowairo.training.corpora.rooms import with_direct_sound
 from support.corpus import reading
@@ -50,3 +51,13 @@ def test_calm_and_angry_speech_share_their_channels():
     counts = Counter((copy.session, copy.calm) for copy in sessions(examples, 1, [], []))
     assert list(counts.values()) == [3] * 6
     assert len({session for session, _ in counts}) == 3
+
+
+def test_slowing_lengthens_a_sound_and_keeps_its_pitch_or_raises_it_to_a_childs():
+    tone, pitches = np.sin(2 * np.pi * 200 * np.arange(16000) / 16000).astype("f4"), []
+    for seed in range(8):
+        slow = slowed(tone, seed)
+        assert 1.15 < len(slow) / len(tone) < 2.05
+        pitches.append(np.abs(np.fft.rfft(slow, 16000)).argmax())
+    assert min(pitches) == pytest.approx(200, abs=2)
+    assert 230 < max(pitches) < 300

@@ -1,22 +1,16 @@
-from pathlib import Path
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kowairo.emotion.classifier import Labelling
 from kowairo.emotion.features import Features
-from kowairo.emotion.labels import label
 from kowairo.emotion.model import Description, Fitting
 from kowairo.emotion.network import forward, outputs, shapes
 from kowairo.emotion.storage import load_model, save_model
-from kowairo.training.corpora.categories import PLACES
 from kowairo.training.corpora.corpus import Example
 from kowairo.training.corpora.manifest import Clip
 from kowairo.training.emotion.dataset import Dataset
 from kowairo.training.emotion.fitting import fit_model
-from kowairo.training.evaluation.baselines import with_baselines
 from kowairo.training.evaluation.predictions import predict
 from kowairo.training.measurement import Measurement
 
@@ -30,40 +24,6 @@ def test_padding_in_training_changes_no_output(seed, lengths):
     present = np.arange(6)[:, None] < np.array(lengths)[:, None, None]
     alone = outputs([network], [row[:length] for row, length in zip(padded, lengths, strict=True)])
     assert forward(network, padded, present) == pytest.approx(alone, abs=1e-4)
-
-
-def made_up(random, speakers, spread):
-    """Anger and joy move a speaker's calm voice, which lies up to `spread` from the average."""
-    examples, measurements = [], []
-    for speaker in range(speakers):
-        voice = random.normal(0, spread, 2)
-        for emotion in ("neutral", "neutral", "angry", "happy") * 3:
-            moments = np.tile(voice + PLACES[emotion], (4, 8)) + random.normal(0, 0.2, (4, 16))
-            clip = Clip(Path(), f"speaker {speaker}", emotion=emotion)
-            examples.append(Example(clip, "made up", PLACES[emotion]))
-            observed = np.zeros((3, 384), "f4"), moments.mean(0, dtype="f4"), moments.astype("f2")
-            measurements.append(Measurement(*observed, 1.0, 1.0, "", False, True))
-    return Dataset(examples, measurements)
-
-
-def test_one_model_labels_with_and_without_a_baseline(tmp_path):
-    random = np.random.default_rng(0)
-    fitting = Fitting(labelling=Labelling(networks=1))
-    design = Description(features=Features(embedder="any", combination={}), fitting=fitting)
-    save_model(fit_model(made_up(random, 80, 0.5), design), tmp_path / "model")
-    model, strangers = load_model(str(tmp_path / "model")), made_up(random, 40, 0.5)
-    right = []
-    for data, personal in ((strangers, False), (with_baselines(strangers, 3), True)):
-        found = predict(model, data)
-        assert (found.personal == personal).all()
-        assert found.probabilities.sum(1) == pytest.approx(1, abs=1e-5)
-        for word, point in zip(found.labels, found.points.tolist(), strict=True):
-            assert word in ("uncertain", "neutral", label(*point))
-        right.append((found.labels == data.column("emotion")).mean())
-    assert 0.5 < right[0] < right[1] - 0.15
-
-    usual, odd = (predict(model, made_up(random, 40, spread)).confidences for spread in (0.5, 8))
-    assert np.median(odd) < 0.7 * np.median(usual)
 
 
 def test_the_networks_learn_an_order_that_the_mean_has_lost(tmp_path):

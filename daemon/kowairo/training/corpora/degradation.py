@@ -1,5 +1,8 @@
 """Synthetic rooms, noises and changes of voice, which need no recordings."""
 
+from contextlib import suppress
+
+import av
 import numpy as np
 import soxr
 from scipy.signal.windows import tukey
@@ -8,6 +11,7 @@ from kowairo.interfaces import RATE, Samples
 from kowairo.training.corpora.rooms import reverberated, with_noise
 
 _FADES = RATE // 10  # samples in which a cropped piece fades in and out, together
+_CHILD_SIZES, _SLOW_TEMPOS = (0.68, 0.85), (0.5, 0.8)
 
 
 def degraded(samples: Samples, seed: int) -> Samples:
@@ -31,6 +35,27 @@ def resized(samples: Samples, seed: int, sizes: tuple[float, float]) -> Samples:
     """`samples` from a speaker who is so many times as large: lower, darker and slower."""
     size = np.random.default_rng(seed).uniform(*sizes)
     return soxr.resample(samples, RATE, 200 * round(size * RATE / 200))
+
+
+def slowed(samples: Samples, seed: int) -> Samples:
+    """`samples` as slowly as a learner reads and, half of the time, in a child's voice."""
+    random = np.random.default_rng([seed, 1])
+    small = resized(samples, seed, _CHILD_SIZES) if random.random() < 0.5 else samples
+    tempo = random.uniform(*_SLOW_TEMPOS) * len(small) / len(samples)
+    graph = av.filter.Graph()
+    source = graph.add_abuffer(sample_rate=RATE, format="flt", layout="mono")
+    # One of FFmpeg's filters can halve the tempo at most, so two share the work.
+    stretches = [graph.add("atempo", str(tempo**0.5)) for _ in range(2)]
+    graph.link_nodes(source, *stretches, graph.add("abuffersink")).configure()
+    frame = av.AudioFrame.from_ndarray(small[None], "flt", "mono")
+    frame.sample_rate = RATE
+    graph.push(frame)
+    graph.push(None)
+    pieces = []
+    with suppress(EOFError):
+        while True:
+            pieces.append(graph.pull().to_ndarray()[0])
+    return np.concatenate(pieces)
 
 
 def cropped(samples: Samples, seed: int, seconds: tuple[float, float]) -> Samples:

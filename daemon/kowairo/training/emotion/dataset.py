@@ -78,6 +78,10 @@ class Dataset:
         return speaker_names(self.examples)
 
     @property
+    def calm(self) -> NDArray[np.bool_]:
+        return np.array([example.calm for example in self.examples])
+
+    @property
     def targets(self) -> Samples:
         return np.array([example.target for example in self.examples], np.float32)
 

@@ -15,10 +15,10 @@ BATCH = 64
 _HIDDEN = 128
 _RATE, _DECAY = 3e-3, 0.2
 _UNIT = 0.3  # the targets are divided by this, so that outputs are of the order of one
-_LABEL_WEIGHT = 3.0
+_LABEL_WEIGHT = 0.75
 
 
-class Lessons(NamedTuple):
+class Batches(NamedTuple):
     """The utterances that a network learns from, in order. Each array has a row for each."""
 
     moments: Any
@@ -32,27 +32,27 @@ class Lessons(NamedTuple):
     """The probability of each class. A row of zeros teaches nothing."""
 
 
-def descend(moments: Samples, lessons: Lessons, random: np.random.Generator) -> dict[str, Samples]:
-    """A network whose outputs are the axes, and then each class's score."""
-    axes = lessons.targets.shape[1]
+def descend(moments: Samples, drawn: Batches, random: np.random.Generator) -> dict[str, Samples]:
+    """A network whose outputs are the axes. It learns the classes too, which only guide it."""
+    axes = drawn.targets.shape[1]
     start = {
         name: (random.normal(0, (3 * shape[0]) ** -0.5, shape) * (len(shape) - 1)).astype("f4")
-        for name, shape in shapes(moments.shape[1], _HIDDEN, axes + lessons.labels.shape[1]).items()
+        for name, shape in shapes(moments.shape[1], _HIDDEN, axes + drawn.labels.shape[1]).items()
     }
-    batches = Lessons(*(part.reshape(-1, BATCH, *part.shape[1:]) for part in lessons))
+    batches = Batches(*(part.reshape(-1, BATCH, *part.shape[1:]) for part in drawn))
     network = {name: np.array(found) for name, found in _adamw(start, moments, batches).items()}
     for name in ("output", "output_bias"):
-        network[name][..., :axes] *= _UNIT
+        network[name] = network[name][..., :axes] * np.float32(_UNIT)
     return network
 
 
 @jax.jit
-def _adamw(network: Weights, moments: Any, batches: Lessons) -> Weights:
+def _adamw(network: Weights, moments: Any, batches: Batches) -> Weights:
     steps = len(batches.targets)
     rate = optax.warmup_cosine_decay_schedule(0, _RATE, steps // 10, steps)
     optimizer = optax.adamw(rate, weight_decay=_DECAY)
 
-    def step(carried: Any, batch: Lessons) -> tuple[Any, None]:
+    def step(carried: Any, batch: Batches) -> tuple[Any, None]:
         weights, state = carried
         updates, state = optimizer.update(jax.grad(_loss)(weights, moments, batch), state, weights)
         return (optax.apply_updates(weights, updates), state), None
@@ -60,7 +60,7 @@ def _adamw(network: Weights, moments: Any, batches: Lessons) -> Weights:
     return jax.lax.scan(step, (network, optimizer.init(network)), batches)[0][0]
 
 
-def _loss(network: Weights, moments: Any, batch: Lessons) -> Any:
+def _loss(network: Weights, moments: Any, batch: Batches) -> Any:
     """The distance, 1 - CCC of each axis, and the cross-entropy of the class."""
     inputs = moments[batch.moments] + batch.shifts[:, None]
     found, targets = forward(network, inputs, batch.present[..., None], jnp), batch.targets / _UNIT

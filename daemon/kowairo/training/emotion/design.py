@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 from msgspec import structs
 
-from kowairo.emotion.classifier import Prior
+from kowairo.emotion.classifier import Doubt
 from kowairo.emotion.features import ANY_LANGUAGE, Features, Voice
 from kowairo.emotion.model import Description
 from kowairo.errors import KowairoError
@@ -43,8 +43,7 @@ class DesignOptions:
         share = float(np.min(description.fitting.network_share))
         fitting = structs.replace(description.fitting, calibration=None, network_share=share, **svr)
         if labelling := fitting.labelling:
-            stranger, personal = Prior(labelling.stranger.gain), Prior(labelling.personal.gain)
-            unbiased = structs.replace(labelling, stranger=stranger, personal=personal)
+            unbiased = structs.replace(labelling, stranger=Doubt(), personal=Doubt())
             fitting = structs.replace(fitting, labelling=unbiased)
         result = Description(features=features, fitting=fitting)
         try:

@@ -10,7 +10,6 @@ from msgspec import structs
 from sklearn.linear_model import Ridge
 from sklearn.svm import SVR
 
-from kowairo.emotion.classifier import Classifier
 from kowairo.emotion.estimator import Estimator, Space, error_terms, rbf
 from kowairo.emotion.features import PROSODY_SIZE
 from kowairo.emotion.model import Description, Fitting, Model
@@ -19,7 +18,8 @@ from kowairo.interfaces import Samples
 from kowairo.prosody.groups import Combination
 from kowairo.training.corpora.categories import PLACES
 from kowairo.training.emotion.dataset import Dataset
-from kowairo.training.emotion.networks import Ensemble, NetworkFitter
+from kowairo.training.emotion.labelling import fit_classifier
+from kowairo.training.emotion.networks import Ensemble, fit_networks
 from kowairo.training.emotion.solver import svr_estimates
 from kowairo.training.emotion.space import learned_basis, standard_space
 from kowairo.training.evaluation.folds import inner_folds
@@ -70,16 +70,13 @@ def fit_model(
     """
     _check_enough(len(data))
     fitting, combination = description.fitting, description.features.combination
-    fitter = NetworkFitter(data)
-    ensemble = fitter.following(fitting.networks)
+    ensemble = fit_networks(data, fitting.networks)
     with_reference = _estimator(data, fitting, combination, ensemble)
     without = _estimator(data, fitting, {}, ensemble) if plain and combination else with_reference
     classifier = None
     if labelling := fitting.labelling:
         usual = np.percentile(without.space.novelty(data.inputs({})), _USUAL_PERCENTILE)
-        classifier = Classifier(
-            labelling, fitter.labelling(labelling.networks), fitter.calm, float(np.float32(usual))
-        )
+        classifier = fit_classifier(data, labelling, float(np.float32(usual)))
     counts = Counter(example.corpus for example in data.examples if example.change is None)
     return Model(
         structs.replace(description, data=dict(counts)),

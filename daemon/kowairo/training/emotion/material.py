@@ -9,7 +9,7 @@ from kowairo.training.corpora import synthetic
 from kowairo.training.corpora.augmentation import copies, sessions
 from kowairo.training.corpora.categories import PLACES
 from kowairo.training.corpora.corpus import Example, Selection, open_corpora
-from kowairo.training.corpora.degradation import cropped, machine, resized
+from kowairo.training.corpora.degradation import cropped, machine, resized, slowed
 
 CALM = ("commonvoice-world", "speechocean", "speech-commands", "commonvoice-ja")
 """Corpora of calm speech, which have no emotion labels."""
@@ -17,7 +17,8 @@ VOICES = ("hts-voices/mei", "hts-voices/tohoku-f01")
 NOISES = ("boiler.opus", "running_tap.opus", "washing_machine.opus")
 """The long noises for training. The others in their folder are kept for tests."""
 
-_WORD_S, _PHRASE_S = (0.5, 1.1), (1.2, 3.0)
+_SHOUT_S, _WORD_S, _PHRASE_S = (0.3, 0.7), (0.5, 1.1), (1.2, 3.0)
+_LOUD_AROUSAL = 0.55
 _STEADY = ("Rain", "Sea waves", "Helicopter", "Fire crackling", "Chainsaw", "Clock tick")
 _VOCAL = ("Person sneeze", "Baby cry")
 _REPLIES = "はい いいえ うん ううん えっ あっ ええ おい ねえ だめ 待って よし ほら へえ まあ そう"
@@ -48,22 +49,26 @@ def emotion_examples(folder: Path) -> list[Example]:
     rooms, noises = _surroundings(folder)
     return [
         *(crema + emodb + bangla + world + learners + words + japanese + styles),
-        *sessions(_of_speakers(crema, 2) + emodb + bangla + styles, 1, rooms, noises),
-        *sessions(emodb + words + _of_speakers(learners, 2), 2, rooms, noises),
-        *sessions(_of_speakers(world, 2) + japanese, 3, rooms, noises, _PHRASE_S),
-        *sessions(
-            _of_speakers(crema, 6) + emodb + _of_speakers(bangla, 2), 4, rooms, noises, _WORD_S
-        ),
-        *sessions(_of_speakers(world, 3) + japanese, 5, rooms, noises, _WORD_S),
+        *sessions(_of_speakers(crema, 7) + _of_speakers(bangla, 3) + styles, 1, rooms, noises),
+        *sessions(_of_speakers(emodb + words, 2) + _of_speakers(learners, 4), 2, rooms, noises),
+        *sessions(_of_speakers(world + japanese, 4), 3, rooms, noises, _PHRASE_S),
+        *sessions(_of_speakers(crema, 12) + _of_speakers(bangla, 4), 4, rooms, noises, _WORD_S),
+        *sessions(_of_speakers(world + japanese, 6), 5, rooms, noises, _WORD_S),
+        *copies(world[::8] + [one for one in crema if one.calm][::4], 1, slowed),
     ]
 
 
 def speech_examples(folder: Path) -> tuple[list[Example], list[Example]]:
-    """For the speech head: short replies to add to the speech, and what is not speech."""
+    """For the speech head: replies and shouts to add to the speech, and what is not speech."""
     rooms, noises = _surroundings(folder)
     replies = [one for v in VOICES for one in synthetic.readings(folder / v, _REPLIES.split(), 16)]
     short = replies + copies(replies, 2, resized, sizes=(0.65, 1.5))
     short += sessions(replies, 1, rooms, noises) + sessions(replies, 2, rooms, noises)
+    acted = listed(folder, "crema-d") + listed(folder, "emodb")
+    loud = [one for one in acted if one.target and one.target[1] > _LOUD_AROUSAL]
+    words = listed(folder, "speech-commands", "split!=test")
+    short += sessions(loud[::2], 6, rooms, noises, _SHOUT_S)
+    short += copies(words[::3], 1, resized, sizes=(0.6, 0.85))
     sounds = listed(folder, "esc-10", "split!=test")
     vocal = [sound for sound in sounds if sound.clip.value("label") in _VOCAL]
     other = sounds + copies(sounds, 2, cropped, seconds=(0.5, 2)) + copies(sounds, 1, machine)

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from kowairo.config import Settings
-from kowairo.emotion.classifier import Labelling, Prior
+from kowairo.emotion.classifier import Doubt, Labelling
 from kowairo.emotion.features import ANY_LANGUAGE, Features, Voice
 from kowairo.emotion.model import Description, Fitting, Model
 from kowairo.training.corpora.categories import PLACES
@@ -35,8 +35,9 @@ DESIGNS = {
             network_share=0.5,
             calibration=((1.25, 0.07), (1.15, -0.02)),
             labelling=Labelling(
-                stranger=Prior(1.0, {"happy": 1.5, "excited": 2, "angry": 16, "sad": 12}),
-                personal=Prior(1.5, {"happy": 1.5, "excited": 2, "angry": 4, "sad": 1.25}),
+                emphasis=(0.4, 0.7, 1.5),
+                stranger=Doubt(2.0, {"happy": 0.028, "angry": 0.015, "sad": 0.022}, 20),
+                personal=Doubt(0.1, {"happy": 0.025, "angry": 0.02, "sad": 0.055}, 3),
             ),
         ),
     ),

@@ -7,6 +7,7 @@ from kowairo.emotion.estimator import Space, rbf
 from kowairo.interfaces import Samples
 
 _ROWS = 5000
+_PCA_ROWS = 12_000
 _DRAWS = 2
 _PROBES = 500
 _GAMMA = 0.7
@@ -19,6 +20,14 @@ def standard_space(features: Samples) -> Space:
     center, deviation = tame.mean(0), tame.std(0)
     scale = np.where(deviation > 1e-6 * np.abs(center) + 1e-12, deviation, 1)
     return Space(center.astype(np.float32), scale.astype(np.float32))
+
+
+def principal_axes(points: Samples, count: int, emphasis: Samples | float = 1.0) -> Samples:
+    """A matrix that scales each column to a deviation of `emphasis` and keeps `count` main axes."""
+    points = points[:: 1 + len(points) // _PCA_ROWS]
+    scale = np.maximum(points.std(0), np.float32(1e-2)) / emphasis
+    standard = (points - points.mean(0)) / scale
+    return scipy.linalg.eigh(standard.T @ standard, driver="evd")[1][:, -count:] / scale[:, None]
 
 
 def learned_basis(

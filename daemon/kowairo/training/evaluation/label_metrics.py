@@ -5,15 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kowairo.emotion.labels import COUNTS_AS, LABELS, WORDS, label
+from kowairo.emotion.labels import BASIC, COUNTS_AS, LABELS, WORDS, label
 from kowairo.emotion.model import Estimates
 from kowairo.training.corpora.categories import PLACES
 from kowairo.training.evaluation.metrics import Values, thirds
 
 Names = NDArray[np.str_]
-
-BASIC = ("happy", "angry", "sad", "neutral")
-"""The categories that most corpora have. The mean recall and the calibration are of these."""
 
 _BINS = 10
 
