@@ -50,8 +50,8 @@ def test_a_trained_model_is_right_on_a_new_speaker(manifest, tmp_path, design):
 def test_the_report_of_a_fixed_model_describes_it_and_owns_to_its_training_data(manifest, tmp_path):
     few = ("--where", "speaker=dan", "--report", tmp_path / "r.html")
     results = run("evaluate", manifest, *few)
-    shipped = load_model("default").description.fitting.labelling.stranger.odds
-    assert results["setup"]["fitting"]["labelling"]["stranger"]["odds"] == shipped
+    shipped = load_model("default").description.fitting.labelling.stranger.false_alarms
+    assert results["setup"]["fitting"]["labelling"]["stranger"]["false_alarms"] == shipped
     assert "was trained on" not in (tmp_path / "r.html").read_text("utf-8")
 
     run("train", manifest, "-o", tmp_path / "model", "--model", "paper", "--where", "valence=0.5")
