@@ -109,6 +109,13 @@ def test_the_beginning_of_a_command_stays_unfinished(transcribe, interpreter):
     assert (result.command, result.unfinished) == (None, True)
 
 
+def test_a_name_that_the_transcript_lacks_is_heard_only_if_it_was_said(transcribe, lists):
+    interpreter = lists(wake="computer", phrases="open the window").interpreter
+    for said, named in (("computer, open the window", True), ("open the window", False)):
+        transcript = replace(transcribe(said, "en"), text="Open the window.")
+        assert interpreter.interpret(transcript, "en").named == named
+
+
 def test_one_interpreter_serves_several_threads(lists):
     listed = lists(intents=INTENTS)
     with ThreadPoolExecutor(4) as pool:

@@ -50,6 +50,10 @@ class WakeName:
             near = call.distance <= _NEAR_BESIDE_COMMAND
             if not call.distance or (near and is_command(call.rest.core)):
                 return call.rest
+        if score and not calls and is_command(text):
+            # Whisper may leave out a name that stands apart before a sentence.
+            name, comma = _in_language(self._names[0], language), "、" if language == "ja" else ", "
+            calls = [_Call(1.0, Wording("", text, ""), name + comma + text)]
         if calls and score:
             own, *scores = score([text, *(call.mended for call in calls[:3])])
             if max(scores) > own - _SLACK:
