@@ -16,7 +16,7 @@ from kowairo.training.turns.listening import keywords_in, speech_s
 from kowairo.training.turns.scenes import in_its_room
 
 KEYWORDS = (*STOP_WORDS, *WAKE_WORDS)
-_ACTED = 1400  # With so many clips of CREMA-D, the English speech makes up an hour.
+_ACTED = 1400  # With so many clips of CREMA-D, the English speech makes up nearly an hour.
 
 
 def speech(corpora: Path, language: str) -> list[dict[str, str]]:
