@@ -11,7 +11,7 @@ _PRESENT_MEMORY = 0.6  # At each utterance, the mood keeps this share of the ear
 _PAST_MEMORY = 0.9  # The same for the slower average that the trend is measured from.
 _HALF_LIFE_S = 300.0  # Silence makes both averages forget, too.
 
-_CALM_CONFIDENCE = 0.5
+_CALM_CONFIDENCE = 0.7
 _CALM_RADIUS = 0.25  # A clearly calm utterance is at most this far from the middle of the plane.
 _CALM_MEMORY = 20  # A learned baseline follows about this many of the latest calm utterances.
 
