@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import jax
 import jax.numpy as jnp
 import numpy as np
 import optax
 
 from kowairo.commands.phone_network import PHONES, REACHES, logits
 from kowairo.training.commands.phone_speech import STEPS, Encoded
+from kowairo.training.epochs import after_epochs
 
 _WIDTH, _HIDDEN = 160, 256
 _BATCH_FRAMES = 2048
@@ -43,7 +43,6 @@ def trained(start: Weights, examples: Sequence[Encoded], epochs: int, rate: floa
     plans = [_batches(examples, random) for _ in range(epochs)]
     steps = sum(map(len, plans))
     schedule = optax.warmup_cosine_decay_schedule(0, rate, steps // 20, steps)
-    optimiser = optax.chain(optax.clip_by_global_norm(1), optax.adamw(schedule, weight_decay=0.1))
     fixed = {name: start[name] for name in ("mean", "deviation")}
     weights = {name: array for name, array in start.items() if name not in fixed}
 
@@ -51,19 +50,8 @@ def trained(start: Weights, examples: Sequence[Encoded], epochs: int, rate: floa
         scores = logits(weights | {"mean": 0, "deviation": 1}, frames, jnp, _in_bfloat16)[places]
         return optax.ctc_loss(scores, *targets).sum() / (1 - targets[-1]).sum()
 
-    @jax.jit
-    def step(weights: Weights, state: Any, *batch: Any) -> tuple[Weights, Any, Any]:
-        value, slopes = jax.value_and_grad(loss)(weights, *batch)
-        changes, state = optimiser.update(slopes, state, weights)
-        return optax.apply_updates(weights, changes), state, value
-
-    state = optimiser.init(weights)
-    for epoch, plan in enumerate(plans, 1):
-        losses = []
-        for batch in plan:
-            weights, state, value = step(weights, state, *_arrays(batch, fixed, random))
-            losses.append(float(value))
-        print(f"epoch {epoch}: {np.mean(losses):.3f} for each phone", flush=True)
+    passes = ((_arrays(batch, fixed, random) for batch in plan) for plan in plans)
+    weights = after_epochs(weights, loss, passes, schedule)
     return {name: np.asarray(array) for name, array in (weights | fixed).items()}
 
 

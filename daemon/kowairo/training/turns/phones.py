@@ -12,10 +12,11 @@ import optax
 from kowairo.commands.keyword_network import SPACINGS, network
 from kowairo.interfaces import Samples
 from kowairo.language.broad_phones import PHONES
+from kowairo.training.epochs import after_epochs
 from kowairo.training.turns.phone_examples import PhoneExample
 
 _WIDTH = 224
-_BATCH, _DROPOUT, _RATE, _DECAY = 8, 0.15, 2.5e-3, 0.1
+_BATCH, _DROPOUT, _RATE = 8, 0.15, 2.5e-3
 _LENGTHS = (0, 112, 160, 224, 320, 448)
 """Clips are padded to one of these numbers of frames, so that JAX compiles few shapes."""
 _FRAMES_A_PHONE = 2.5  # A text with more phones than this allows is not what was said.
@@ -29,9 +30,6 @@ def train_network(examples: Sequence[PhoneExample], epochs: int = 10) -> dict[st
     weights = _initial(len(mean), random)
     steps = epochs * len(_batches(examples, random))
     schedule = optax.warmup_cosine_decay_schedule(0, _RATE, steps // 40, steps)
-    optimizer = optax.chain(
-        optax.clip_by_global_norm(1), optax.adamw(schedule, weight_decay=_DECAY)
-    )
 
     def loss(weights: Any, frames: Any, rows: Any, labels: Any, kept: Any) -> Any:
         scores = jax.vmap(lambda x, k: network(weights | {"mean": mean}, x, jnp, k))(
@@ -41,19 +39,11 @@ def train_network(examples: Sequence[PhoneExample], epochs: int = 10) -> dict[st
         losses = optax.ctc_loss(scores, jnp.float32(padding), labels, jnp.float32(labels == 0))
         return losses.sum() / jnp.count_nonzero(labels)
 
-    @jax.jit
-    def step(weights: Any, state: Any, *batch: Any) -> tuple[Any, Any, Any]:
-        value, slopes = jax.value_and_grad(loss)(weights, *batch)
-        changes, state = optimizer.update(slopes, state, weights)
-        return optax.apply_updates(weights, changes), state, value
-
-    state = optimizer.init(weights)
-    for epoch in range(epochs):
-        losses = []
-        for length, batch in _batches(examples, random):
-            weights, state, value = step(weights, state, *_arrays(batch, length, random))
-            losses.append(float(value))
-        print(f"epoch {epoch + 1}: a loss of {np.mean(losses):.3f} for each phone", flush=True)
+    passes = (
+        (_arrays(batch, length, random) for length, batch in _batches(examples, random))
+        for _ in range(epochs)
+    )
+    weights = after_epochs(weights, loss, passes, schedule)
     return {name: np.asarray(x, np.float16) for name, x in (weights | {"mean": mean}).items()}
 
 
