@@ -23,7 +23,9 @@ FIXED_WAIT_S = 0.56
 
 def scenes(corpora: Path, split: str) -> tuple[Samples, Samples]:
     """Whole sentences of up to 5 s, and 15 to 19 s of other clips run together."""
-    clips = spoken(rows(corpora / "commonvoice-ja", split))
+    table = rows(corpora / "commonvoice-ja", split)
+    # Some recordings are of a clause only, after which waiting is right.
+    clips = spoken([row for row in table if not row["text"].endswith("、")])
     clips = [clips[n] for n in np.random.default_rng(0).permutation(len(clips))]
     short = [clip for clip in clips if len(clip) <= 5.48 * RATE][:SENTENCES]
     rest = np.concatenate([clip[4000:-1600] for clip in clips if len(clip) > 5.48 * RATE])
