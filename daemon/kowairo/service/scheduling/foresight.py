@@ -37,6 +37,8 @@ class Foresight:
         A span waits for the verdict on any shorter one with the same start, such as the cutter's
         `current` one. That verdict may end the turn, and otherwise leaves a draft of the words.
         """
+        if not plan.end_of_turn:  # Other verdicts are quick, so the cutter gets ahead by itself.
+            return
         held = set()
         for analysis in filter(None, (current, *self._analyses)):
             start, verdict = analysis.results.utterance.start, plan.verdict(analysis.results)
