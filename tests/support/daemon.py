@@ -132,12 +132,9 @@ class Daemon(Events):
         return outcomes(self.events)
 
     def worker(self, role):
-        """The worker that has Numba's compiler loaded is the emotion worker."""
         for child in psutil.Process(self.process.pid).children():
-            if "kowairo.service.workers.child" in child.cmdline()[-1]:
-                emotion = any("llvmlite" in region.path for region in child.memory_maps())
-                if emotion == (role == "emotion"):
-                    return child
+            if child.cmdline()[-1:] == [role]:
+                return child
         raise AssertionError(f"no {role} worker")
 
     def log(self):

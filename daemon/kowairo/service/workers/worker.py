@@ -63,6 +63,7 @@ class Worker:
         """Start a process and wait until it is warm. Raises what keeps it from starting."""
         self._process = await asyncio.create_subprocess_exec(
             *python_module(child.__name__),
+            self.kind.name,  # This only tells the workers apart in a list of processes.
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             # Engines print warnings that quote the text. The installer shows a progress bar.
