@@ -10,6 +10,8 @@ from kowairo_plugins.whisper.pieces import pieces
 TAPS = (3, 4, 6)
 """Block 3 knows most about arousal, 4 carries valence to other languages, and 6 resists noise."""
 
+_WIDTH = 768
+
 
 class SharedEmbedder:
     """768 layer-normalised values every 20 ms from each of Whisper small's blocks 3, 4 and 6."""
@@ -20,5 +22,8 @@ class SharedEmbedder:
         self._encoder = early_encoder(settings)
 
     def embed(self, samples: Samples) -> Samples:
-        passes = map(self._encoder.encode, pieces(samples))
-        return np.concatenate([np.hstack([one.frames(tap) for tap in TAPS]) for one in passes])
+        passes = [self._encoder.encode(piece) for piece in pieces(samples)]
+        frames = np.empty((sum(one.length for one in passes), len(TAPS), _WIDTH), np.float32)
+        for column, tap in enumerate(TAPS):
+            np.concatenate([one.frames(tap) for one in passes], out=frames[:, column])
+        return frames.reshape(len(frames), -1)

@@ -21,7 +21,7 @@ EARLY = 6
 
 _LEVEL_DB = -23.0
 _TAIL = round(0.3 * RATE)  # This much real silence is encoded after the speech.
-_KEPT = (1, 2, 3, 4, 6, 8)  # Voice prints, emotion and commands read these blocks after the pass.
+_KEPT = (2, 3, 4, 6, 8)  # Voice prints, emotion and commands read these blocks after the pass.
 
 
 class Encoder:

@@ -17,7 +17,7 @@ from kowairo_plugins.whisper.runtime import load_graph, reading
 from kowairo_plugins.whisper.vocabulary import Tokens, Vocabulary
 
 _SIZES = {384: "tiny", 512: "base", 768: "small", 1280: "turbo"}  # by width
-_REMEMBERED_S = 28  # This holds a long utterance, and what is tried while it goes on.
+_REMEMBERED_S = 30  # This holds a long utterance, and what is tried while it goes on.
 _A_LANE_S = 6  # Many lanes need this much each, or a pass is forgotten between its two halves.
 _LANES_A_BATCH = 6  # One core can decode for about this many lanes.
 

@@ -10,6 +10,7 @@ from kowairo.interfaces import RATE, Constraint, Hypothesis, Samples
 from kowairo_plugins.whisper.decoder import ROOT, TokenTree, log_softmax
 from kowairo_plugins.whisper.encoder import EncoderPass
 from kowairo_plugins.whisper.layers import Memory
+from kowairo_plugins.whisper.loudness import Loudness
 from kowairo_plugins.whisper.model import WhisperNetwork
 from kowairo_plugins.whisper.search import search
 from kowairo_plugins.whisper.sentences import ending, full_stop, written
@@ -40,6 +41,11 @@ class EncodedSpeech:
     def memory(self) -> Memory:
         """What the decoder's cross-attention reads."""
         return self.model.memory(self.encoded)
+
+    @cached_property
+    def loudness(self) -> Loudness:
+        """Where it sounds and where it pauses."""
+        return Loudness(self.samples)
 
     def frames(self, block: int) -> Samples | None:
         """The output of one of Whisper small's encoder blocks, or None for another model."""

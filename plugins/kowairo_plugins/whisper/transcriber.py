@@ -9,7 +9,6 @@ from kowairo_plugins.whisper.confidence import confidence
 from kowairo_plugins.whisper.coverage import Coverage
 from kowairo_plugins.whisper.drafts import Text
 from kowairo_plugins.whisper.languages import choose_language
-from kowairo_plugins.whisper.loudness import Loudness
 from kowairo_plugins.whisper.model import WhisperNetwork
 from kowairo_plugins.whisper.passages import Passage
 from kowairo_plugins.whisper.rescoring import EncodedSpeech
@@ -32,7 +31,7 @@ class Transcriber:
     def glance(self, speech: EncodedSpeech, preferred: str, drafts: Drafts) -> Passage:
         """The first attempt. Speech of doubtful language is taken to be in the `preferred` one."""
         heard, no_speech = speech.languages(preferred)
-        sounding_s = Loudness(speech.samples).seconds
+        sounding_s = speech.loudness.seconds
         chosen = choose_language(heard, self._languages, preferred, sounding_s, no_speech)
         passage = self._written(speech, chosen, preferred, drafts)
         if passage.listed and chosen != preferred and passage.attempt.scores.mean() < _UNSURE:
@@ -62,6 +61,8 @@ class Transcriber:
 
     def reconciled(self, passages: Sequence[Passage]) -> list[Passage]:
         """`passages`, with any unsure one in a second language written in the main one instead."""
+        if len({passage.language for passage in passages}) == 1:
+            return list(passages)
         shares = [confidence(passage, self._model.size) for passage in passages]
         main = passages[shares.index(max(shares))]
         found = list(passages)
@@ -76,7 +77,7 @@ class Transcriber:
     ) -> Passage:
         """One decoding. Speech in a language that is not listed gets no text."""
         listed = language in self._languages or not self._languages
-        root, loudness = speech.tree(language if listed else preferred), Loudness(speech.samples)
+        root, loudness = speech.tree(language if listed else preferred), speech.loudness
         attempt = decode(root, speech.limit if listed else 0, drafts.get(language, ()))
         coverage = Coverage(attempt, root.vocabulary, loudness)
         _, no_speech = speech.languages(preferred)

@@ -70,6 +70,13 @@ def test_a_cut_falls_in_the_pause():
     assert len(pieces(samples)[0]) / RATE == pytest.approx(5.2, abs=0.15)
 
 
+@pytest.mark.parametrize(("loudness_of_pauses", "count"), [(1, 3), (60, 2)])
+def test_only_a_clear_pause_ends_a_later_piece_early(loudness_of_pauses, count):
+    pause = loudness_of_pauses * hush(0.4)
+    samples = np.concatenate([300 * hush(5), pause, 300 * hush(3), pause, 300 * hush(3)])
+    assert len(pieces(samples)) == count
+
+
 @pytest.mark.parametrize(
     ("heard", "listed", "seconds", "chosen"),
     [

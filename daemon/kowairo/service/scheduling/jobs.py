@@ -67,10 +67,8 @@ class Analysis:
 
     def ended_as(self, utterance: Utterance) -> "Analysis":
         """The work for an utterance that has ended: this, if it is sound and of those samples."""
-        if self.broken or not self.results.is_of(utterance):
-            return Analysis(Results(utterance))
-        self.results.utterance = utterance
-        return self
+        results = Results(utterance) if self.broken else self.results.ended_as(utterance)
+        return self if results is self.results else Analysis(results)
 
     def give_up(self, stage: Stage[Any, Any]) -> None:
         """Do without a stage, by its fallback if it has one."""
