@@ -100,8 +100,11 @@ class Decoder(Protocol):
     def score(self, texts: Sequence[str], language: str) -> Sequence[float]:
         """The log probability that each text is the whole utterance."""
 
+    def reread(self, language: str, hint: str, draft: str) -> str:
+        """The transcript if `hint`'s words are expected. `draft` is a guess at it."""
+
     def search(
-        self, constraint: Constraint, language: str, heard: str, drafts: Sequence[str]
+        self, constraint: Constraint, language: str, heard: str, drafts: Sequence[str], hint: str
     ) -> Sequence[Hypothesis]:
         """The transcript `heard`, the `drafts`, and any allowed texts that score about as well."""
 

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from threading import Lock
 
 import espeakng_loader
 import numpy as np
@@ -22,6 +23,7 @@ _Callback = ctypes.CFUNCTYPE(
     ctypes.c_int, ctypes.POINTER(ctypes.c_short), ctypes.c_int, ctypes.c_void_p
 )
 _VOICES = {"zh": "cmn", "no": "nb"}
+_lock = Lock()  # All threads share the one copy of the library that is loaded.
 
 
 class ESpeak:
@@ -44,7 +46,7 @@ class ESpeak:
                 chunks.append(ctypes.string_at(samples, 2 * count))
             return 0
 
-        with self._library() as (library, rate):
+        with _lock, self._library() as (library, rate):
             callback = _Callback(collect)  # named, so that it outlives the synthesis
             library.espeak_SetSynthCallback(callback)
             library.espeak_SetParameter(_RATE_PARAMETER, round(_WORDS_A_MINUTE * speed), 0)
@@ -57,7 +59,7 @@ class ESpeak:
 
     def ipa(self, texts: Sequence[str]) -> list[str]:
         """How the voice would say each text, in the International Phonetic Alphabet."""
-        with self._library() as (library, _):
+        with _lock, self._library() as (library, _):
             transcribe = library.espeak_TextToPhonemes
             transcribe.restype = ctypes.c_char_p
             results = []

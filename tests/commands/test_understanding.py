@@ -75,7 +75,7 @@ def test_the_search_finds_what_was_said_without_a_draft(transcribe):
     decoder = transcribe("薔薇を右に運んで").decoder
     texts = [f"{thing}を{way}に運んで" for thing in ("バラ", "机", "箱") for way in ("右", "左")]
     constraint = Automaton(Options(list(map(Option, texts)), "ja"), "written")
-    found = decoder.search(constraint, "ja", "ぬぬぬぬぬぬぬぬ", [])
+    found = decoder.search(constraint, "ja", "ぬぬぬぬぬぬぬぬ", [], "")
     best = max(found, key=lambda hypothesis: hypothesis.score)
     assert best.text == "バラを右に運んで"
     assert best.score == pytest.approx(decoder.score([best.text], "ja")[0], abs=1e-3)
@@ -140,8 +140,8 @@ def test_of_two_likely_commands_neither_is_taken():
     rule = Rule(0.0, {"lead": 1.0}, 0.8)
 
     def choice(*probabilities):
-        cues = [{"lead": math.log(p / (1 - p)), "japanese": 1.0} for p in probabilities]
-        return accepted(cues, lambda kind: rule)
+        claims = [[{"lead": math.log(p / (1 - p)), "japanese": 1.0}] for p in probabilities]
+        return accepted(claims, lambda kind: rule)
 
     assert choice(0.3, 0.9) == (1, pytest.approx(0.9))
     assert choice(0.85, 0.99)[0] == 1

@@ -1,5 +1,6 @@
 """Lining up a transcript with a command, word by word and by sound."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
@@ -48,12 +49,14 @@ def stretches(heard: str, listed: str, sounds: Pronouncer) -> list[Stretch]:
     return [aligned[0], *(replace(x, edits=0) if _inflected(x) else x for x in aligned[1:])]
 
 
-def spliced(aligned: list[Stretch]) -> str:
+def spliced(aligned: Sequence[Stretch], unmended: int | None = None) -> str:
     """The command in the transcript's own spelling, wherever the two sound the same.
 
-    A recogniser rates an unusual spelling low however clearly it was said.
+    A recogniser rates an unusual spelling low however clearly it was said. The stretch at the
+    place `unmended` stays as it was heard.
     """
-    return "".join(one.listed if one.edits else one.heard for one in aligned).strip()
+    parts = (x.listed if x.edits and n != unmended else x.heard for n, x in enumerate(aligned))
+    return "".join(parts).strip()
 
 
 def _inflected(stretch: Stretch) -> bool:

@@ -5,27 +5,29 @@ from typing import TYPE_CHECKING
 
 from kowairo.commands import cues
 from kowairo.commands.alignment import stretches
-from kowairo.commands.drafts import Candidate, drafts, score_drafts, search_from_drafts
-from kowairo.commands.grammar import Goal, Sentence
+from kowairo.commands.drafts import (
+    Candidate,
+    drafts,
+    ranked,
+    score_drafts,
+    search_from_drafts,
+    wordings_of,
+)
+from kowairo.commands.grammar import Sentence
 from kowairo.commands.matcher import Lookup
 from kowairo.commands.phone_scores import HeardPhones
-from kowairo.commands.screening import screened
+from kowairo.commands.screening import CLOSE_RIVAL, overruled, screened
+from kowairo.commands.second_reading import reread_candidates
 from kowairo.interfaces import Transcript
 from kowairo.language.wordings import Wording
 
 if TYPE_CHECKING:
     from kowairo.hmm.spotter import Evidence
 
-_LEAST_LEAD = -30.0
-_CLEAR_SOUND, _CLEAR_SPELLING = math.log(1 / 3), math.log(0.6)
-"""A transcript this probable is clear. Without a reader it may differ in its spelling alone."""
-_LEAST_LEAD_IF_CLEAR = math.log(0.1)
 _MAY_BE_CLEAR = 0.9
 """A transcript with less confidence is not that probable, so it need not be scored to tell."""
 _REFUTED = 5.0
 """Nor is it clear if the command fits the phones better by this much, and names the same values."""
-_CLOSE_RIVAL = 4.0
-"""A second command is weighed too if it scores within this of the first."""
 
 
 def candidates(
@@ -41,19 +43,21 @@ def candidates(
     `said` is the transcript with the robot's name set apart, and `favourite` the profile's choice.
     """
     sounds, decoder = lookup.matcher.sounds, transcript.decoder
-    wordings = [w.within(said) for w in lookup.matcher.wordings.of(said.core) if sounds.of(w.core)]
+    if decoder and not sounds.japanese:
+        return reread_candidates(lookup, decoder, transcript.text, said)
+    wordings = wordings_of(lookup, said.core, said)
     if not (wordings and (decoder or transcript.score or evidence)):
         return []
     if not (found := drafts(lookup, wordings, phones, favourite)):
         return []
     own = -math.inf
     if decoder and not phones:
-        own = search_from_drafts(found, lookup, transcript, said, wordings[-1])
+        own = search_from_drafts(found, lookup, decoder, transcript.text, said, wordings[-1], "")
     elif not phones:
         own = score_drafts(found, transcript, sounds.language)
-    ranked, kept = _ranked(found), list[Candidate]()
-    for one in ranked:
-        behind = len(kept) > 1 or one.merit < ranked[0].merit - _CLOSE_RIVAL
+    found, kept = ranked(found), list[Candidate]()
+    for one in found:
+        behind = len(kept) > 1 or one.merit < found[0].merit - CLOSE_RIVAL
         if (kept or phones) and behind and one.sentence != favourite:
             continue
         aligned = stretches(transcript.text, one.spoken, sounds)
@@ -66,10 +70,9 @@ def candidates(
         if phones and _may_be_clear(transcript, passed):
             own = score_drafts([one], transcript, sounds.language)
         # A command that was not scored has no lead, and so passes.
-        clear = decoder and own > (_CLEAR_SOUND if sounds.reader else _CLEAR_SPELLING)
-        if one.lead < (_LEAST_LEAD_IF_CLEAR if clear else _LEAST_LEAD):
+        if overruled(own, one.lead, sounds, bool(decoder)):
             continue
-        margin = one.merit - max((x.merit for x in ranked if x is not one), default=-math.inf)
+        margin = one.merit - max((x.merit for x in found if x is not one), default=-math.inf)
         one.cues = passed | {"confidence": transcript.confidence, "margin": min(max(margin, -5), 5)}
         if (decoder or transcript.score) and not phones:
             one.cues |= cues.of_scores(own, one.lead)
@@ -85,11 +88,3 @@ def _may_be_clear(transcript: Transcript, found: dict[str, float]) -> bool:
     """Whether the recogniser is sure, and the phones' cues that were `found` do not refute it."""
     refuted = found["phones_lead"] > _REFUTED and not found["conflict"]
     return transcript.confidence > _MAY_BE_CLEAR and not refuted
-
-
-def _ranked(found: list[Candidate]) -> list[Candidate]:
-    """Each command in its best spelling, the best first."""
-    best: dict[Goal, Candidate] = {}
-    for one in sorted(found, key=lambda one: -one.merit):
-        best.setdefault(one.sentence.goal, one)
-    return list(best.values())

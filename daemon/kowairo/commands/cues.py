@@ -96,7 +96,8 @@ def of_hint(
     words are hinted at, because Whisper copies a whole sentence whatever it hears.
     """
     words = (one.listed.strip(" .,!?。、") for one in aligned if one.edits)
-    own, listed = decoder.token_scores([heard, text], language, ", ".join(filter(None, words)))
+    hint = " ".join(f"{word}," for word in words if word)
+    own, listed = decoder.token_scores([heard, text], language, hint)
     return {
         "hinted_lead": min(max(sum(listed) - max(sum(own), -1e4), -25.0), 12.0),
         "hinted_doubt": math.log(0.1 - max(sum(listed), -30.0)),

@@ -4,11 +4,11 @@ import math
 from dataclasses import dataclass, field
 
 from kowairo.commands.alignment import spliced, stretches
-from kowairo.commands.grammar import Sentence, sentence
+from kowairo.commands.grammar import Goal, Sentence, sentence
 from kowairo.commands.matcher import Lookup
 from kowairo.commands.phone_scores import HeardPhones
 from kowairo.commands.phone_search import likeliest_sentences
-from kowairo.interfaces import Transcript
+from kowairo.interfaces import Decoder, Transcript
 from kowairo.language.wordings import Wording
 
 _FARTHEST = 0.7
@@ -29,6 +29,13 @@ class Candidate:
     fit: float | None = None
     """The phone network's log probability of it, if there are phones."""
     cues: dict[str, float] = field(default_factory=dict)
+    changes: list[dict[str, float]] = field(default_factory=list)
+    """More cues for each word that differs from the transcript, if those are weighed apart."""
+
+    @property
+    def claims(self) -> list[dict[str, float]]:
+        """The cues of each thing that must hold if this command was said."""
+        return [self.cues | change for change in self.changes] or [self.cues]
 
     @property
     def merit(self) -> float:
@@ -39,6 +46,20 @@ class Candidate:
     def spoken(self) -> str:
         """The whole utterance, with the user's readings."""
         return self.wording.around(self.sentence.spoken)
+
+
+def wordings_of(lookup: Lookup, core: str, said: Wording) -> list[Wording]:
+    """The wordings of `core` that have any sound, each with the name that `said` has."""
+    matcher = lookup.matcher
+    return [one.within(said) for one in matcher.wordings.of(core) if matcher.sounds.of(one.core)]
+
+
+def ranked(found: list[Candidate]) -> list[Candidate]:
+    """Each command in its best spelling, the best first."""
+    best: dict[Goal, Candidate] = {}
+    for one in sorted(found, key=lambda one: -one.merit):
+        best.setdefault(one.sentence.goal, one)
+    return list(best.values())
 
 
 def drafts(
@@ -100,14 +121,17 @@ def score_drafts(found: list[Candidate], transcript: Transcript, language: str) 
 
 
 def search_from_drafts(
-    found: list[Candidate], lookup: Lookup, transcript: Transcript, said: Wording, barest: Wording
+    found: list[Candidate],
+    lookup: Lookup,
+    decoder: Decoder,
+    heard: str,
+    said: Wording,
+    barest: Wording,
+    hint: str,
 ) -> float:
     """As `score_drafts`, and add the commands that the decoder finds under the templates."""
-    assert transcript.decoder
-    heard, known = transcript.text, {one.text: one for one in found}
-    hypotheses = transcript.decoder.search(
-        lookup.trimmed(barest, "written"), lookup.matcher.language, heard, list(known)
-    )
+    known, constraint = {one.text: one for one in found}, lookup.trimmed(barest, "written")
+    hypotheses = decoder.search(constraint, lookup.matcher.language, heard, list(known), hint)
     scores = {one.text: one.score for one in hypotheses}
     for text, score in scores.items():
         bare = text.removeprefix(said.before).removesuffix(said.after)

@@ -1,6 +1,6 @@
 """The broad phones of any language, read from the first half of Whisper small's encoder.
 
-This is the cheap first stage of keyword spotting.
+This is the cheap first stage of keyword spotting, and it checks English commands too.
 `python -m kowairo.training.turns phones` trains it.
 """
 
@@ -15,6 +15,8 @@ from safetensors.numpy import load_file
 from kowairo.interfaces import Samples
 
 NETWORK_FILE = Path(__file__).with_name("keyword_network.safetensors")
+BLOCK = 6
+"""The encoder's block that it reads."""
 STEP_S = 0.04
 """The time between two rows of its output. Each stands for two frames of the encoder."""
 SPACINGS = (1, 2)

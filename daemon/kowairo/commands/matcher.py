@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from kowairo.commands.automaton import Automaton
+from kowairo.commands.glossary import Glossary
 from kowairo.commands.grammar import Choice, Key, Node, Option, Options, Sentence, Series, sentence
 from kowairo.language.meaning import meaning
 from kowairo.language.notation import canonical, folded, quantities
@@ -36,6 +37,10 @@ class Matcher:
         self.sentences = Options(sentences, language, whole=True)
         self.templates = Choice(tuple(templates))
         self.root = Choice((self.sentences, self.templates))
+
+    @cached_property
+    def glossary(self) -> Glossary:
+        return Glossary(self.root, self.language)
 
     def looking_at(self, text: str) -> "Lookup":
         """The means to search for one utterance, whose transcript is `text`."""
@@ -119,6 +124,12 @@ class Lookup:
         ways = [index.options[key][:1] for key, distance, _ in near if distance < near[0][1] + 0.15]
         found = [sentence(way) for way in (*ways, self._nearest_template(sound)) if way]
         return [one for one in found if one and self.distance(text, one) <= _FARTHEST]
+
+    def resembles_a_template(self, text: str) -> bool:
+        """Whether `text` is near a template, if only in a way that fills a slot twice."""
+        sound = self._sounds.of(text)
+        way = "".join(option.text for option in self._nearest_template(sound) or ())
+        return Levenshtein.normalized_distance(sound, self._sounds.of(way)) <= _FARTHEST
 
     def distance(self, text: str, listed: Sentence) -> float:
         """The share of their sounds in which the two differ."""

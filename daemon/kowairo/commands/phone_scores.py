@@ -1,4 +1,4 @@
-"""How well Japanese sounds fit the phone network's probabilities for one utterance."""
+"""How well sounds fit a phone network's probabilities for one utterance."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -16,12 +16,14 @@ _ABOUT_AS_WELL = 2.0
 
 
 class HeardPhones:
-    """`probabilities` are logarithms, with a row for each frame and a column for each of PHONES."""
+    """`probabilities` are logarithms, with a row for each frame and a column for each phone."""
 
-    def __init__(self, probabilities: Samples) -> None:
+    def __init__(self, probabilities: Samples, phones: str = PHONES) -> None:
+        """`phones` has a letter for each column, and the first is the blank."""
+        self._phones = phones
         self.frames = np.logaddexp(probabilities, np.log(_FLOOR), dtype=np.float64)
         self._chances = np.pad(np.exp(self.frames), ((0, 0), (0, 1)))
-        self.likeliest = "".join(PHONES[n] for n, _ in groupby(probabilities.argmax(1)) if n)
+        self.likeliest = "".join(phones[n] for n, _ in groupby(probabilities.argmax(1)) if n)
         """The sound that is heard if each frame is taken at its word."""
 
     def fits(self, sounds: Sequence[str]) -> list[float]:
@@ -31,9 +33,9 @@ class HeardPhones:
         chains are laid end to end with impossible states between them, so that one pass of the
         forward algorithm sums them all.
         """
-        gap, links = len(PHONES), []
+        gap, links, find = len(self._phones), [], self._phones.find
         for sound in sounds:
-            links += [gap, gap, 0, *(n for phone in sound for n in (max(PHONES.find(phone), 0), 0))]
+            links += [gap, gap, 0, *(n for phone in sound for n in (max(find(phone), 0), 0))]
         lengths = np.array([2 * len(sound) + 3 for sound in sounds])
         columns, ends = np.array(links), np.cumsum(lengths)
         starts, skip = ends - lengths, columns[2:] != columns[:-2]

@@ -1,5 +1,6 @@
-"""Ruling out a command by the meaning of the transcript, or by the phones."""
+"""Ruling out a command by the transcript's meaning or its score, or by the phones."""
 
+import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,12 @@ from kowairo.language.pronunciation import Pronouncer
 if TYPE_CHECKING:
     from kowairo.hmm.spotter import Evidence
 
+CLOSE_RIVAL = 4.0
+"""A second command is weighed too if it scores within this of the first."""
+
+_LEAST_LEAD, _LEAST_LEAD_IF_CLEAR = -30.0, math.log(0.1)
+_CLEAR_SOUND, _CLEAR_SPELLING = math.log(1 / 3), math.log(0.6)
+"""A transcript this probable is clear. Without a reader it may differ in its spelling alone."""
 _WORD = 4
 """This many sounds make a word that carries meaning, as "a" and を do not."""
 _LIGHT_WORDS = ("the", "and")
@@ -59,6 +66,15 @@ def screened(
         if evidence:
             found |= cues.of_rivals(evidence, sounds.of(one.spoken), rivals)
     return found
+
+
+def overruled(own: float, lead: float, sounds: Pronouncer, decoded: bool) -> bool:
+    """Whether a command's `lead` over a transcript that scores `own` is too low to weigh it.
+
+    Only a decoder's scores are probabilities, by which a transcript can be called clear.
+    """
+    clear = decoded and own > (_CLEAR_SOUND if sounds.reader else _CLEAR_SPELLING)
+    return lead < (_LEAST_LEAD_IF_CLEAR if clear else _LEAST_LEAD)
 
 
 def _conflict(

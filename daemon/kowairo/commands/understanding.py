@@ -102,7 +102,7 @@ class Understander:
         evidence = evidence if heard.language == "ja" else None
         favoured = self._commands.favoured(evidence)
         found = candidates(lookup, transcript, said, phones, evidence, favoured)
-        if not (choice := accepted([one.cues for one in found])):
+        if not (choice := accepted([one.claims for one in found])):
             return heard
         best, probability = found[choice[0]], choice[1]
         heard = replace(

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from kowairo.interfaces import RATE, Constraint, Hypothesis, Samples
+from kowairo_plugins.whisper.beam import decode
 from kowairo_plugins.whisper.decoder import ROOT, TokenTree, log_softmax
 from kowairo_plugins.whisper.encoder import EncoderPass
 from kowairo_plugins.whisper.layers import Memory
@@ -20,7 +21,7 @@ from kowairo_plugins.whisper.spectrogram import LONGEST
 _CONTEXTS = {"zh": "以下是普通话的句子。"}
 _TOKENS_A_SECOND, _MOST_TOKENS = 14, 220
 _NODES_A_PASS = 256  # This bounds the memory of a pass.
-_LONGEST_HINT = 64  # In characters, of which each may take three of the 448 positions.
+_LONGEST_CONTEXT = 160  # In tokens, so that the longest transcript fits into the 448 positions.
 
 
 class EncodedSpeech:
@@ -53,7 +54,7 @@ class EncodedSpeech:
 
     def tree(self, language: str, hint: str = "") -> TokenTree:
         """A new tree with only the prompt for `language`, as if `hint` had been said before."""
-        return self._root(language, _CONTEXTS.get(language, "") + hint[:_LONGEST_HINT]).fork()
+        return self._root(language, _CONTEXTS.get(language, "") + (hint and f" {hint}")).fork()
 
     def languages(self, expected: str) -> tuple[dict[str, float], float]:
         """The log probability of each language, and the probability of no speech.
@@ -69,7 +70,8 @@ class EncodedSpeech:
         if (language, context) not in self._roots:
             vocabulary = self.model.vocabulary(language)
             tokens = vocabulary.official[vocabulary.encode(context)].tolist() if context else []
-            self._roots[language, context] = TokenTree(self.model, self.memory, language, tokens)
+            root = TokenTree(self.model, self.memory, language, tokens[:_LONGEST_CONTEXT])
+            self._roots[language, context] = root
         return self._roots[language, context]
 
     def score(self, texts: Sequence[str], language: str) -> list[float]:
@@ -83,7 +85,7 @@ class EncodedSpeech:
 
         The words of `hint` are in the prompt, so Whisper writes them readily if they were said.
         """
-        root = self.tree(language, f" {hint}," if hint else "")
+        root = self.tree(language, hint)
         stop = full_stop(root.vocabulary)
         spelled = [(*root.vocabulary.encode(written(text, language)), *stop) for text in texts]
         scores: dict[tuple[int, ...], list[float]] = {}
@@ -99,11 +101,19 @@ class EncodedSpeech:
             scores |= _score(root.fork(), batch, sorted(nodes))
         return [scores.get(tokens, [-np.inf]) for tokens in spelled]
 
+    def reread(self, language: str, hint: str, draft: str) -> str:
+        """The transcript if the words of `hint` are expected. A good `draft` saves time."""
+        root = self.tree(language, hint)
+        drafted = (*root.vocabulary.encode(written(draft, language)), *full_stop(root.vocabulary))
+        beginnings = [drafted[:n] for n in range(1, len(drafted) + 1)]
+        attempt = decode(root, self.limit, [*beginnings, drafted])
+        return attempt.text.strip() if attempt.ended else ""
+
     def search(
-        self, constraint: Constraint, language: str, heard: str, drafts: Sequence[str]
+        self, constraint: Constraint, language: str, heard: str, drafts: Sequence[str], hint: str
     ) -> list[Hypothesis]:
         """The transcript `heard`, the `drafts`, and any allowed texts that score about as well."""
-        return search(self.tree(language), constraint, heard, drafts)
+        return search(self.tree(language, hint), constraint, heard, drafts)
 
 
 def _score(

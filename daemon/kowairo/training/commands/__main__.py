@@ -8,7 +8,7 @@ import msgspec
 from tqdm import tqdm
 
 from kowairo import paths
-from kowairo.commands.acceptance import FILE, Rules
+from kowairo.commands.acceptance import FILE, Rules, shipped_rules
 from kowairo.files import atomic_write
 from kowairo.training.commands.corpus import gather
 from kowairo.training.commands.fitting import CUES, fit, tally
@@ -20,6 +20,7 @@ def main() -> None:
     parser.add_argument("corpora", type=Path, help="holds hts-voices/, noise/ and so on")
     parser.add_argument("nitech", type=Path, help="the HTS voice NIT ATR503 M001 (.htsvoice)")
     parser.add_argument("voices", type=Path, nargs="*", help="English Piper voices (.onnx)")
+    parser.add_argument("--english", action="store_true", help="leave the Japanese rules as is")
     parser.add_argument("--trials", type=int, help="use only this many, drawn at random")
     parser.add_argument(
         "--cache",
@@ -30,7 +31,9 @@ def main() -> None:
     options = parser.parse_args()
     options.cache.mkdir(parents=True, exist_ok=True)
     trials, enrolments = gather(options.corpora, options.nitech, sorted(options.voices))
-    order = list(enumerate(trials))
+    order = [
+        (n, one) for n, one in enumerate(trials) if one.language == "en" or not options.english
+    ]
     random.Random(1).shuffle(order)
     listener = TrialListener(options.cache, enrolments)
     outcomes = [
@@ -39,6 +42,8 @@ def main() -> None:
         for outcome in listener.outcomes(trial, number)
     ]
     rules = fit(outcomes)
+    if options.english:  # The rule for exact matches serves both languages, so it stays too.
+        rules = shipped_rules() | {name: one for name, one in rules.items() if name != "exact"}
     with atomic_write(FILE) as file:
         file.write(msgspec.json.format(msgspec.json.encode(Rules(2, rules))) + b"\n")
     for kind in CUES:

@@ -5,11 +5,13 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
+from scipy.optimize import minimize
+from scipy.special import log_expit
 
-from kowairo.commands.acceptance import Rule, accepted, rule_name
+from kowairo.commands.acceptance import Claims, Rule, accepted, rule_name
 from kowairo.commands.cues import of_exact
 from kowairo.commands.grammar import Goal, Sentence
+from kowairo.interfaces import Samples
 from kowairo.language.pronunciation import pronouncer
 from kowairo.training.commands.hearing import TrialOutcome
 
@@ -40,6 +42,11 @@ CUES = {
     "profile": (*_TEXT, "confidence", *_PROFILE),
 }
 """The cues of each rule. All are fitted on Whisper small, leaving out what others cannot give."""
+_ENGLISH_CUES = CUES | {
+    "decoder": ("lead", "hinted_lead", "letters_added", "letters_lost"),
+    "phones": ("lead", "hinted_lead", "phones_lead", "phones_added", "phones_lost"),
+}
+"""Outside Japanese, a decoder gives these for each word that a command changes."""
 
 MOST_ACCEPTED = {"ja": 0.02, "en": 0.03}
 """The share of the utterances that are in no list which a rule may take for a command.
@@ -53,23 +60,12 @@ _NEAR_MISSES = 0.5
 
 def fit(outcomes: Sequence[TrialOutcome]) -> dict[str, Rule]:
     """A rule for each kind of evidence, and one for the confidence of an exact match."""
-    exact = [
-        (
-            of_exact(
-                o.transcript.confidence,
-                Sentence("", o.trial.said, Goal()),
-                pronouncer(o.trial.language),
-            ),
-            o.exact == o.answer,
-        )
-        for o in outcomes
-        if o.exact
-    ]
-    rules = {"exact": _regression(exact, list(exact[0][0]))}
-    for (kind, names), (language, share) in product(CUES.items(), MOST_ACCEPTED.items()):
+    exact = [([_exact_cues(o)], o.exact == o.answer) for o in outcomes if o.exact]
+    rules = {"exact": _regression(exact, list(exact[0][0][0]))}
+    for kind, (language, share) in product(CUES, MOST_ACCEPTED.items()):
         if own := [o for o in outcomes if _has(o, kind) and o.trial.language == language]:
-            pairs = [(one.cues, one.sentence.goal == o.answer) for o in own for one in o.candidates]
-            rule = _regression(pairs, names)
+            pairs = [(c.claims, c.sentence.goal == o.answer) for o in own for c in o.candidates]
+            rule = _regression(pairs, _cue_names(kind, language))
             threshold = _threshold(rule, own, share)
             rules[rule_name(kind, language == "ja")] = Rule(rule.bias, rule.weights, threshold)
     return rules
@@ -82,9 +78,10 @@ def tally(
     groups: dict[str, Counter[str]] = {}
     for o in outcomes:
         if _has(o, kind):
-            names = {"japanese", *CUES[kind], *CUES[kind.partition("+")[0]]}
-            cues = [{name: one.cues[name] for name in names} for one in o.candidates]
-            choice = accepted(cues, rules.__getitem__)
+            own, plain = (_cue_names(one, o.trial.language) for one in (kind, kind.split("+")[0]))
+            names = {"japanese", *own, *plain}
+            claims = [[{n: cues[n] for n in names} for cues in c.claims] for c in o.candidates]
+            choice = accepted(claims, rules.__getitem__)
             found = o.exact or (o.candidates[choice[0]].sentence.goal if choice else None)
             counts = groups.setdefault(o.trial.group, Counter())
             if o.answer:
@@ -96,23 +93,41 @@ def tally(
     return groups
 
 
+def _exact_cues(outcome: TrialOutcome) -> dict[str, float]:
+    said, sounds = Sentence("", outcome.trial.said, Goal()), pronouncer(outcome.trial.language)
+    return of_exact(outcome.transcript.confidence, said, sounds)
+
+
+def _cue_names(kind: str, language: str) -> Sequence[str]:
+    return (CUES if language == "ja" else _ENGLISH_CUES)[kind]
+
+
 def _has(outcome: TrialOutcome, kind: str) -> bool:
     """Whether a trial has this kind of evidence. Every Japanese speaker has a profile."""
-    as_run = ("phones" in kind) == bool(outcome.phones)
+    as_run = ("score" if kind == "profile" else kind.partition("+")[0]) in outcome.kinds
     return as_run and (outcome.trial.language == "ja" or "profile" not in kind)
 
 
-def _regression(pairs: Sequence[tuple[Mapping[str, float], bool]], names: Sequence[str]) -> Rule:
-    values = np.array([[cues[name] for name in names] for cues, _ in pairs])
+def _regression(pairs: Sequence[tuple[Claims, bool]], names: Sequence[str]) -> Rule:
+    """A ridge logistic regression for single claims, from whether all of a command's held."""
+    values = np.array([[cues[name] for name in names] for claims, _ in pairs for cues in claims])
+    owners = np.repeat(np.arange(len(pairs)), [len(claims) for claims, _ in pairs])
+    right = np.array([right for _, right in pairs])
     centre, scale = values.mean(0), values.std(0) + 1e-6
-    model = LogisticRegression(class_weight={False: _NEAR_MISSES, True: 1})
-    model.fit((values - centre) / scale, [right for _, right in pairs])
-    weights = model.coef_[0] / scale
-    bias = float(model.intercept_[0] - weights @ centre)
+
+    def loss(fitted: Samples) -> float:
+        odds = (values - centre) / scale @ fitted[1:] + fitted[0]
+        held = np.bincount(owners, log_expit(odds)) - 1e-9
+        scores = np.where(right, held, _NEAR_MISSES * np.log(-np.expm1(held)))
+        return float(fitted[1:] @ fitted[1:] / 2 - scores.sum())
+
+    fitted = minimize(loss, np.zeros(len(names) + 1)).x
+    weights = fitted[1:] / scale
+    bias = float(fitted[0] - weights @ centre)
     return Rule(round(bias, 4), dict(zip(names, weights.round(4).tolist(), strict=True)))
 
 
 def _threshold(rule: Rule, outcomes: Sequence[TrialOutcome], share: float) -> float:
     others = [o for o in outcomes if o.answer is None]
-    risks = [max((rule.probability(c.cues) for c in o.candidates), default=0) for o in others]
+    risks = [max((rule.probability(*c.claims) for c in o.candidates), default=0) for o in others]
     return round(max(float(np.quantile(risks or [1], 1 - share)), 0.5), 3)

@@ -15,7 +15,7 @@ from kowairo.commands.candidates import candidates
 from kowairo.commands.command_set import CommandSet
 from kowairo.commands.drafts import Candidate
 from kowairo.commands.grammar import Goal
-from kowairo.commands.phone_scores import HeardPhones, heard_phones
+from kowairo.commands.phone_scores import heard_phones
 from kowairo.config import Settings
 from kowairo.hmm import features, graph
 from kowairo.hmm.adaptation import Adapted, Reading, adapt
@@ -40,8 +40,8 @@ class TrialOutcome:
     answer: Goal | None
     exact: Goal | None
     candidates: list[Candidate]
-    phones: HeardPhones | None
-    """What the phone network heard, unless the trial was run as for a model without it."""
+    kinds: tuple[str, ...]
+    """The kinds of recogniser that the trial was run as for: "phones", "decoder" or "score"."""
 
 
 class _Remembered:
@@ -79,13 +79,14 @@ class TrialListener:
         if "transcript" not in kept:
             kept["transcript"] = Transcript(heard().text, heard().confidence, heard().speech)
         encoded: Any = _Remembered(lambda: heard().decoder, kept, "encoder")
-        ways = [heard_phones(encoded, trial.language, self._folder / FIRST_STAGE)]
-        if ways[0] and number % _WITHOUT_PHONES == 0:
-            ways.append(None)
-        for (lists, answer), phones in product(trial.answers.items(), ways):
-            tag = joblib.hash(lists)
+        heard_as = heard_phones(encoded, trial.language, self._folder / FIRST_STAGE)
+        for (lists, answer), kinds in product(trial.answers.items(), _ways(trial, number)):
+            tag, phones = joblib.hash(lists), heard_as if "phones" in kinds else None
             decoder = _Remembered(lambda: heard().decoder, kept, tag)
             transcript = replace(kept["transcript"], decoder=decoder)
+            if kinds == ("score",):
+                score = partial(_scores, decoder, trial.language)
+                transcript = replace(transcript, decoder=None, score=score)
             evidence: Any = None
             if trial.speaker in self._enrolments:
                 spotter = self._spotter(trial.speaker, lists.phrases)
@@ -97,7 +98,7 @@ class TrialListener:
                 said, favourite = Wording("", transcript.text, ""), commands.favoured(evidence)
                 near = candidates(lookup, transcript, said, phones, evidence, favourite)
             goal = exact[1].goal if exact else None
-            yield TrialOutcome(trial, kept["transcript"], answer, goal, near, phones)
+            yield TrialOutcome(trial, kept["transcript"], answer, goal, near, kinds)
         if len(kept) > size:
             joblib.dump(kept, file)
 
@@ -116,6 +117,17 @@ class TrialListener:
                 takes.append(Reading(quiet, sentence, style, noisy))
             joblib.dump(adapt(_hmms(), takes), file)
         return joblib.load(file)
+
+
+def _ways(trial: Trial, number: int) -> list[tuple[str, ...]]:
+    """Each run of a trial, as the kinds of recogniser that it stands for."""
+    if trial.language != "ja":  # A decoder reads the speech again, which changes every cue.
+        return [("phones", "decoder"), ("score",)]
+    return [("phones",), ("decoder", "score")][: 1 + (number % _WITHOUT_PHONES == 0)]
+
+
+def _scores(decoder: Any, language: str, texts: Sequence[str]) -> list[float]:
+    return list(decoder.score(list(texts), language))
 
 
 @cache
