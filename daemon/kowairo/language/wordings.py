@@ -37,9 +37,11 @@ _ENDINGS = {
 }
 _CORRECTIONS = {
     "ja": r"(?:いや|いえ|違う|ちがう|間違えた|まちがえた)(?=[^ぁ-ゖ])"
-    "|じゃなくて|ではなくて?|やっぱり",
-    "en": r"\b(?:no,|no wait|i mean|actually|sorry,|or rather)",
+    "|じゃなくて|ではなくて?|(?<![がはも])やっぱり",
+    "en": r"\b(?:no,|no wait|i meant?|(?<![\w'’] )actually|sorry,|or rather)",
 }
+"""Within a clause, "actually" and やっぱり are plain adverbs."""
+_OPEN_NEGATION = re.compile(rf"(?:\b(?:not|never|cannot|dont)|n['’]t){_GAP}*$", re.IGNORECASE)
 COMMON_OPENINGS = {"ja": ("すみません", "ちょっと", "えっと"), "en": ("please", "could you")}
 COMMON_ENDINGS = {"ja": ("ください", "くれる", "くれますか", "もらえますか"), "en": ("please",)}
 """What is looked for even where the transcript lacks it, and what an entry may have to spare."""
@@ -75,7 +77,7 @@ class Wordings:
         self._opening = re.compile(f"(?:{filler}|{opening}){edge}{_GAP}*", flags)
         self._ending = re.compile(f"{_GAP}*{edge}(?:{ending}|{filler}){_GAP}*$", flags)
         self._filler = re.compile(f"{edge}(?:{filler}){edge}{_GAP}*|(?<=、)(?:あの|その)、", flags)
-        self._correction = re.compile(f".+(?:{_CORRECTIONS.get(language, '(?!)')}){_GAP}*", flags)
+        self._correction = re.compile(f"(.+)(?:{_CORRECTIONS.get(language, '(?!)')}){_GAP}*", flags)
 
     def of(self, text: str) -> list[Wording]:
         """The wordings of `text`, beginning with the whole. The longer cores come first."""
@@ -91,7 +93,8 @@ class Wordings:
     def corrected(self, text: str) -> str | None:
         """What follows the last self-correction, if there is one."""
         found = self._correction.match(text)
-        return text[found.end() :] if found else None
+        # In "don't, I mean, stop" the negation may well belong to what follows.
+        return text[found.end() :] if found and not _OPEN_NEGATION.search(found[1]) else None
 
     def _shortened(self, wording: Wording) -> Iterator[Wording]:
         before, core, after, repeats = wording.before, wording.core, wording.after, wording.repeats
