@@ -23,3 +23,8 @@ def test_an_adverb_within_a_sentence_corrects_nothing(language, text, last):
 @pytest.mark.parametrize("text", ["Don't, actually, stop.", "Do not, I mean, turn left."])
 def test_a_correction_does_not_part_a_negation_from_its_verb(text):
     assert Wordings("en").corrected(text) is None
+
+
+def test_a_word_may_belong_to_the_command_or_to_its_ending():
+    cores = [wording.core for wording in Wordings("en").of("Turn right now.")]
+    assert cores == ["Turn right now.", "Turn right", "Turn"]

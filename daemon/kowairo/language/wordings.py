@@ -100,8 +100,11 @@ class Wordings:
         before, core, after, repeats = wording.before, wording.core, wording.after, wording.repeats
         if found := self._opening.match(core):
             yield Wording(before + found[0], core[found.end() :], after, repeats)
-        if found := self._ending.search(core):
+        # An ending's first word may belong to the command, as in "turn right now".
+        start = 0
+        while start >= 0 and (found := self._ending.search(core, start)):
             yield Wording(before, core[: found.start()], found[0] + after, repeats)
+            start = core.find(" ", found.start() + 1)
         yield Wording(before, self._filler.sub("", core).strip(), after, repeats)
         key = folded(core)
         period = (key + key).find(key, 1)
