@@ -10,8 +10,12 @@ NUMBER = re.compile(r"\d{1,15}(?:\.\d{1,15})?")
 
 _KANJI_DIGITS = {kanji: str(value) for value, kanji in enumerate("〇一二三四五六七八九")}
 _KANJI_DIGITS |= {"零": "0", "两": "2"}
-_KANJI_PLACES = {"十": 10, "百": 100, "千": 1000, "万": 10_000}
-_KANJI_NUMBER = re.compile("(?:[0-9]+(?=[百千万]))?[〇零一二三四五六七八九两十百千万]{1,15}")
+_KANJI_PLACES = {"十": 10, "百": 100, "千": 1000, "万": 10_000, "億": 100_000_000}
+_FIGURES = r"[0-9]{1,15}(?:,[0-9]{3}(?![0-9]))*(?:\.[0-9]{1,15})?"
+_KANJI_NUMBER = re.compile(
+    f"(?:{_FIGURES}(?=[百千万億])|[〇零一二三四五六七八九两十百千万億]|(?<=[百千万億]){_FIGURES}){{1,15}}"
+)
+"""Digits and place words may alternate, as in 1万5000."""
 _ENGLISH_PLACES = {"hundred": 100, "thousand": 1000, "million": 1_000_000}
 _ORDINAL = re.compile(r"\b(\d{1,15})(?:st|nd|rd|th)\b")
 _WORD = re.compile(r"[^\W\d_]+")
@@ -74,37 +78,40 @@ def _number_words(language: str) -> dict[str, int]:
 def _number_run(language: str) -> re.Pattern[str]:
     word = f"(?:{'|'.join(_number_words(language))})\\b"
     between = "(?:(?:(?<=hundred)|(?<=thousand)) and)?[ -]"
-    return re.compile(rf"\b(?:a (?=hundred|thousand))?{word}(?:{between}{word})*", re.IGNORECASE)
+    factor = f"(?:a|{NUMBER.pattern}) (?={'|'.join(_ENGLISH_PLACES)})"
+    return re.compile(rf"\b(?:{factor})?{word}(?:{between}{word})*", re.IGNORECASE)
 
 
 def _run_value(run: str, values: dict[str, int]) -> str:
     """Words that cannot continue a number begin another, so "seven thirty" gives "7 30"."""
-    numbers: list[list[int]] = []
+    factor = NUMBER.match(run)
+    numbers: list[list[Decimal | int]] = [[Decimal(factor[0])]] if factor else []
     for value in (values[word] for word in _WORD.findall(run) if word in values):
         last = numbers[-1][-1] if numbers else 0
         room = 10 if 20 <= last < 100 and last % 10 == 0 else last if last >= 100 else 0
         if not numbers or not (value >= 100 or 0 < value < room):
             numbers.append([])
         numbers[-1].append(value)
-    return " ".join(str(_total(parts, 100, 1000)) for parts in numbers)
+    return " ".join(_total(parts, 100, 1000) for parts in numbers)
 
 
 def _kanji_value(kanji: str) -> str:
-    digits = "".join(_KANJI_DIGITS.get(letter, letter) for letter in kanji)
+    digits = "".join(_KANJI_DIGITS.get(letter, letter) for letter in kanji.replace(",", ""))
     if digits.isdigit():
         return digits
-    parts = [_KANJI_PLACES.get(part) or int(part) for part in re.findall(r"\d{1,15}|\D", digits)]
-    return str(_total(parts, 10, 10_000))
+    parts = re.findall(f"{NUMBER.pattern}|[{''.join(_KANJI_PLACES)}]", digits)
+    return _total([_KANJI_PLACES.get(part) or Decimal(part) for part in parts], 10, 10_000)
 
 
-def _total(parts: list[int], least_place: int, group: int) -> int:
+def _total(parts: list[Decimal | int], least_place: int, group: int) -> str:
     """The value of digits and place words in order. Places from `group` up close a group."""
-    total = section = digit = 0
+    total = section = digit = Decimal(0)
     for part in parts:
         if part >= group:
-            total, section, digit = total + (section + digit or 1) * part, 0, 0
+            total += (section + digit or 1) * part
+            section = digit = Decimal(0)
         elif part >= least_place and part in (10, 100, 1000):
-            section, digit = section + (digit or 1) * part, 0
+            section, digit = section + (digit or 1) * part, Decimal(0)
         else:
             digit += part
-    return total + section + digit
+    return f"{(total + section + digit).normalize():f}"
