@@ -27,6 +27,9 @@ def test_a_number_in_words_is_read_back(number, language):
         ("ja", "1万5000円と1万5千円と3千500円", "15000円と15000円と3500円"),
         ("ja", "1.5万と1,000万と1億2万5,000", "15000と10000000と100025000"),
         ("en", "5 thousand, 1.5 million or a million", "5000, 1500000 or 1000000"),
+        ("en", "–5, ‑5, -.5 or -$5", "minus 5, minus 5, minus 0.5 or minus 5 dollars"),
+        ("en", "rooms 3–5", "rooms 3–5"),
+        ("ja", "ー5度、–5度、.5m、メニュー5", "マイナス5度、マイナス5度、0.5メートル、メニュー5"),
         ("de", "zwanzig oder 1,5", "20 oder 1.5"),
     ],
 )

@@ -50,9 +50,14 @@ _UNITS = {
         "hours": "hr|hrs|hour",
     },
 }
+_MINUS = r"[-−‐‒–](?=\$?\d)"
+"""Word processors turn a typed minus into any of these dashes."""
+_BARE_POINT = (r"(?<![\w.])\.(?=\d)", "0.")
 _SIGNS = {
     "ja": [
-        (r"(?<![\da-z])[-−](?=\d)", "マイナス"),
+        _BARE_POINT,
+        # A Japanese keyboard types ー for a minus. After a word it may be a long vowel.
+        (rf"(?<![\da-z]){_MINUS}|(?<!\w)ー(?=\d)", "マイナス"),
         (r"(?<![\da-z])\+(?=\d)", "プラス"),
         (r"(?<![a-z])b(\d+)(?:f(?![a-z])|階)", r"地下\1階"),
         (r"(\d):00(?!\d)", r"\1時"),
@@ -61,16 +66,16 @@ _SIGNS = {
         (r"(\d{3})5室", r"\1号室"),  # Whisper takes the 号 of a room number for a 5.
     ],
     "en": [
-        (r"(?<![\w])[-−](?=\d)|\bnegative (?=\d)", "minus "),
+        _BARE_POINT,
+        (rf"(?<![\w]){_MINUS}|\bnegative (?=\d)", "minus "),
         (r"(?<![\w])\+(?=\d)", "plus "),
-        (r"(?<![\w.])\.(?=\d)", "0."),
         (r"(\d):00(?!\d)|(\d) o['’]clock", r"\1\2"),
         (r"(\d):0(\d)(?!\d)", r"\1 oh \2"),
         (r"\$(\d+(?:\.\d+)?)", r"\1 dollars"),
         (r"&", " and "),
     ],
 }
-_OTHER_SIGNS = [(r"(?<![\w])[-−](?=\d)", "minus "), (r"(?<=\d),(?=\d)", ".")]
+_OTHER_SIGNS = [(rf"(?<![\w]){_MINUS}", "minus "), (r"(?<=\d),(?=\d)", ".")]
 _MAY_HAVE_SIGNS = re.compile(r"[\d&]|時半")
 _NOT_WRITTEN = re.compile(r"(?<!\d)\.|\.(?!\d)|_|[^\w.\u0300-\u036f\u0900-\u0dff]")
 
