@@ -48,6 +48,15 @@ def test_one_way_to_write_what_was_said(language, text, plain):
         ("en", "turn it on", "turn it off"),
         ("en", "connect it", "disconnect it"),
         ("en", "go to gate A", "go to gate K"),
+        ("ja", "ドアを開けて", "ドアを開けずに"),
+        ("ja", "3時に起こして", "3分に起こして"),
+        ("en", "move it upwards", "move it downwards"),
+        ("en", "increase the speed", "reduce the speed"),
+        ("en", "the first floor", "the third floor"),
+        ("en", "the 4th floor", "the fifth floor"),
+        ("en", "wake me at 7am", "wake me at 7pm"),
+        ("en", "in 5 days", "in 5 hours"),
+        ("en", "drive 5 meters", "drive 5 miles"),
         ("en", "wait 5 minutes", "wait five seconds"),
     ],
 )
@@ -60,6 +69,7 @@ def test_opposites_contradict(language, one, other):
     [
         ("ja", "音量を上げて", "温量を上げて下さい"),
         ("en", "a dark roast", "A dark rose"),
+        ("en", "the 2nd floor at 7 a.m.", "the second flour at 7am"),
         ("en", "eight ounce", "a ounce"),
     ],
 )

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from functools import cache
 
 from kowairo.language.notation import canonical, quantities
+from kowairo.language.numbers import in_words
 from kowairo.language.pronunciation import pronouncer
 
 _NEGATIONS = {
-    "ja": r"naide|nakute|nakuQte|[tz]yadame|(?:nai|maseN|dame|una)(?:yo|ne|desu)*$",
+    "ja": r"naide|nakute|nakuQte|[ae]zuni|[tz]yadame|(?:nai|maseN|dame|una)(?:yo|ne|desu)*$",
     "en": r"\b(?:not|no|never|cannot|dont|without)\b|n['’]t\b",
     "de": r"\b(?:nicht|nie|kein\w*)\b",
     "es": r"\b(?:no|nunca)\b",
@@ -31,8 +32,11 @@ _OPPOSITES = {
         施錠|(?<!アン)ロック/解錠|解除|アンロック 手前/奥
     """,
     "en": """
-        on/off up/down left/right forwards?|ahead|front/back(?:wards?)?|rear in/out
-        north/south/east/west open/close|shut start|resume/stop|pause raise|higher|high/lower|low
+        on/off up(?:wards?)?/down(?:wards?)? left(?:wards?)?/right(?:wards?)?
+        forwards?|ahead|front/back(?:wards?)?|rear in(?:wards?)?/out(?:wards?)?
+        north/south/east/west open/close|shut start|resume/stop|pause
+        raise|higher|high|upper/lower|low increase/decrease|reduce
+        first/second/third/fourth/fifth/sixth/seventh/eighth/ninth/tenth
         more/less faster|fast/slower|slow louder/quieter|softer brighter/dimmer|darker
         hot|warm/cold|cool warmer|hotter/colder|cooler push/pull next/previous am/pm enable/disable
         attach/detach accelerate/decelerate ascend/descend import/export include/exclude
@@ -84,6 +88,8 @@ def meaning(text: str, language: str) -> Meaning:
     plain = canonical(text, language)
     lower = plain.lower()
     negated = pronouncer(language).of(text) if language == "ja" else lower
+    # Ordinals are compared as words, and "3rd" is "third".
+    named = re.sub(r"\b\d+(?:st|nd|rd|th)\b", lambda found: in_words(found[0], language), lower)
     return Meaning(
         len(re.findall(_NEGATIONS.get(language, "(?!)"), negated)),
         [
@@ -91,7 +97,7 @@ def meaning(text: str, language: str) -> Meaning:
             for number, unit in quantities(plain, language)
         ],
         [letter.upper() for letter in _LETTERS.get(language, _LETTERS[""]).findall(plain)],
-        frozenset(place for place, pattern in _directions(language) if pattern.search(lower)),
+        frozenset(place for place, pattern in _directions(language) if pattern.search(named)),
         frozenset(re.findall("[a-z-]+", lower)),
     )
 

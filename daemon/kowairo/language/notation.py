@@ -27,6 +27,7 @@ _UNITS = {
         "秒": "",
         "分": "",
         "時間": "",
+        "時": "",
     },
     "en": {
         "centimeters": "cm|centimet(?:er|re)s?",
@@ -41,6 +42,8 @@ _UNITS = {
         "pounds": "lb|lbs|pound",
         "inch": "inches",
         "feet": "ft|foot",
+        "yards": "yd|yard",
+        "miles": "mi|mile",
         "percent": "%|per cent",
         "degrees celsius": "°c",
         "degrees fahrenheit": "°f",
@@ -48,6 +51,8 @@ _UNITS = {
         "seconds": "sec|secs|second",
         "minutes": "min|mins|minute",
         "hours": "hr|hrs|hour",
+        "days": "day",
+        "weeks": "week",
     },
 }
 _MINUS = r"[-−‐‒–](?=\$?\d)"
@@ -71,6 +76,7 @@ _SIGNS = {
         (r"(?<![\w])\+(?=\d)", "plus "),
         (r"(\d):00(?!\d)|(\d) o['’]clock", r"\1\2"),
         (r"(\d):0(\d)(?!\d)", r"\1 oh \2"),
+        (r"(?<=\d) ?([ap])\.?(m)\b", r" \1\2"),
         (r"\$(\d+(?:\.\d+)?)", r"\1 dollars"),
         (r"&", " and "),
     ],
