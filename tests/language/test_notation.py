@@ -30,6 +30,7 @@ def test_a_number_in_words_is_read_back(number, language):
         ("en", "–5, ‑5, -.5 or -$5", "minus 5, minus 5, minus 0.5 or minus 5 dollars"),
         ("en", "rooms 3–5", "rooms 3–5"),
         ("ja", "ー5度、–5度、.5m、メニュー5", "マイナス5度、マイナス5度、0.5メートル、メニュー5"),
+        ("en", "the twenty-first or forty third floor", "the 21st or 43rd floor"),
         ("de", "zwanzig oder 1,5", "20 oder 1.5"),
     ],
 )

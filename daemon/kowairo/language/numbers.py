@@ -18,6 +18,10 @@ _KANJI_NUMBER = re.compile(
 """Digits and place words may alternate, as in 1万5000."""
 _ENGLISH_PLACES = {"hundred": 100, "thousand": 1000, "million": 1_000_000}
 _ORDINAL = re.compile(r"\b(\d{1,15})(?:st|nd|rd|th)\b")
+_LAST_ORDINALS = {"first": 1, "third": 3, "fourth": 4, "fifth": 5}
+_LAST_ORDINALS |= {"sixth": 6, "seventh": 7, "eighth": 8, "ninth": 9}
+"""These end an ordinal such as twenty-first. "Thirty-second" is more often a length of time."""
+_TENS_AND_ORDINAL = re.compile(rf"(?<=[2-9])0[ -]({'|'.join(_LAST_ORDINALS)})\b", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -42,6 +46,7 @@ def in_digits(text: str, language: str) -> str:
             r"(\d) point((?: \d\b)+| \d+)", lambda m: f"{m[1]}.{m[2].replace(' ', '')}", text
         )
         text = re.sub(r"(\d) and a half\b", r"\1.5", text)
+        text = _TENS_AND_ORDINAL.sub(lambda m: f"{_LAST_ORDINALS[m[1].lower()]}{m[1][-2:]}", text)
     return text
 
 
