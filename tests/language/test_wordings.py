@@ -28,3 +28,24 @@ def test_a_correction_does_not_part_a_negation_from_its_verb(text):
 def test_a_word_may_belong_to_the_command_or_to_its_ending():
     cores = [wording.core for wording in Wordings("en").of("Turn right now.")]
     assert cores == ["Turn right now.", "Turn right", "Turn"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("止まって頂きたいです", "止まって頂いてもよろしいですか", "止まってほしいんですけれども"),
+        *("止まっていただけると助かります", "止まってくださいな", "止まってお願い致します"),
+        *("止まってください。よろしくお願いします。", "止まってください、ありがとう"),
+        *("すみませんけれども止まって", "恐れ入ります、止まってください", "失礼ですが、止まって"),
+        *("Alright, stop.", "Stop, thank you very much.", "Stop, if you don't mind."),
+        *("Do me a favor and stop.", "I was wondering if you could stop."),
+    ],
+)
+def test_a_polite_request_has_its_command_as_its_core(text):
+    core = Wordings("en" if text.isascii() else "ja").of(text)[-1].core
+    assert core.lower().rstrip(".") in ("止まって", "stop")
+
+
+@pytest.mark.parametrize("text", ["止まってくれてありがとう", "止まって、すみません"])
+def test_thanks_or_an_apology_for_a_deed_is_no_request(text):
+    assert "止まって" not in [wording.core for wording in Wordings("ja").of(text)]
