@@ -88,3 +88,15 @@ def test_a_phrase_keeps_its_own_spaces_and_commas(read):
 def test_a_bad_list_names_the_cause(read, text, cause):
     with pytest.raises(KowairoError, match=cause):
         read(text)
+
+
+@pytest.mark.parametrize(
+    ("header", "entry", "language"),
+    [
+        ("", "set the speed to 1,000", "en"),
+        ("", "1,000円払って", "ja"),
+        ("phrase\treading\n", "Robot, stop", "en"),
+    ],
+)
+def test_an_entry_is_not_cut_at_its_own_comma(read, header, entry, language):
+    assert read(header + entry, language, phrases=True) == [(entry, entry)]

@@ -88,8 +88,9 @@ def _entry(line: str, header: _Columns | None, sounds: Pronouncer, phrases: bool
         raise ValueError("a quotation mark is not closed; keep each entry on one line")
     if sounds.japanese:
         line = line.replace("，", ",").replace("；", ";")
-    # Where words are spaced, a comma with a space after it is part of the sentence.
-    separators = "[,;]" if sounds.japanese or header else "[,;](?! )"
+    # A comma between digits is part of a number. Where words are spaced, a comma with a space
+    # after it is part of the sentence.
+    separators = r"(?!(?<=\d),\d)[,;]" + ("" if sounds.japanese else "(?! )")
     outside = re.sub('"[^"]*"', "", line).strip(" ")
     found = re.search("\t", outside) or re.search(separators, outside)
     delimiter = found[0] if found else "\t"
