@@ -145,3 +145,12 @@ def test_a_template_is_not_expanded(lists):
 def test_a_bad_file_names_the_cause(lists, old, new, cause):
     with pytest.raises(KowairoError, match=cause):
         lists(intents=ENGLISH.replace(old, new))
+
+
+@pytest.mark.parametrize("name", ["value", "values", "data"])
+def test_a_list_or_an_intent_may_be_named_like_a_key_of_the_format(lists, name):
+    text = ENGLISH.replace("state", name).replace("Light", name)
+    assert lists(intents=text).intent("Turn on the hall light.") == (
+        name,
+        {name: "on", "room": "hall"},
+    )

@@ -16,6 +16,8 @@ MOST_ITEMS = 200_000
 LONGEST_TEMPLATE = 2000
 _EXAMPLE = "see the example in docs/commands.md"
 _UNSUPPORTED = ("wildcard", "requires_context", "excludes_context", "required_keywords")
+_NAMED_BY_USER = ("intents", "lists", "slots")
+"""The keys of these maps are the user's names, even if the format has a key such as `value` too."""
 _BRACKETS = str.maketrans("（）［］｛｝＜＞｜", "()[]{}<>|")
 
 
@@ -92,7 +94,7 @@ def _tidied(value: Any, room: list[int], key: str = "") -> Any:
     if isinstance(value, dict):
         inner = "in" if key == "expansion_rules" else ""
         return {
-            str(name): _tidied(item, room, inner or str(name) * (key != "slots"))
+            str(name): _tidied(item, room, inner or str(name) * (key not in _NAMED_BY_USER))
             for name, item in value.items()
             if item is not None
         }
