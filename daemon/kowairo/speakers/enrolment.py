@@ -45,8 +45,9 @@ class Enrolment:
         if self._path.stem.lower() == profiles.EVERYONE and not extend:
             raise KowairoError(f"{name!r} stands for every profile; choose another name")
         resume = self._draft_path.exists()
-        if resume and afresh:  # A draft that extends the old profile would bring it back.
-            resume = not profiles.load(self._draft_path).summary.extends
+        if resume and (afresh or (extend and self._path.exists())):
+            # A draft of the other kind would bring the old profile back, or overwrite it.
+            resume = profiles.load(self._draft_path).summary.extends != afresh
         if self._path.exists() and not (resume or extend or afresh):
             raise KowairoError(f"{name} is enrolled already; add --extend or --replace")
         self._earlier, origin = Profile(), self._draft_path if resume else self._path
