@@ -91,3 +91,22 @@ def test_min_level_is_a_fixed_gate():
     samples = np.concatenate([talk("こんにちは") / 10, talk("こんにちは")])
     assert len(cut(samples)) == 2
     assert [u.start > 2 for u in cut(samples, min_level_db=-25)] == [True]
+
+
+def broken_off(before, after, **options):
+    """What is cut from `after`, when the stream broke off between the two."""
+    cutter = Cutter(DETECTOR, Settings(**options))
+    cutter.push(before)
+    cutter.interrupt("fault")
+    return cutter.push(after) + cutter.finish()
+
+
+def test_no_keyword_from_before_a_break_is_searched_for_after_it():
+    assert broken_off(nonstop(1), hush(1), keywords="keywords.txt") == []
+
+
+@pytest.mark.parametrize(("silence_s", "fragment"), [(0, True), (0.5, False)])
+def test_speech_that_is_under_way_after_a_break_is_a_fragment(silence_s, fragment):
+    after = np.concatenate([np.zeros(int(silence_s * RATE), np.float32), nonstop(2)[RATE:]])
+    cuts = broken_off(hush(1), after)
+    assert [item.fragment for item in cuts if isinstance(item, Utterance)] == [fragment]

@@ -181,6 +181,13 @@ class Segmenter:
         self._safe = int(max(0, self._muted_voice + (USUAL_WAIT if talking else _CLEAR_ONSET)))
         return changes
 
+    def break_off(self) -> list[Change]:
+        """Audio is missing here, so speech straight after it may be the rest of a sentence."""
+        changes = self.close(interrupted=True)
+        self._free = self.position
+        self._safe = max(self._safe, self.position + _CLEAR_ONSET)
+        return changes
+
     def finish(self) -> list[Change]:
         """No frame will follow. The open utterance closes once its verdict, if any, is there."""
         if self._start is None:

@@ -165,7 +165,9 @@ class Cutter:
         """The stream has broken off. Half a command is worse than none, so it is rejected."""
         self._detector.reset()
         self._uncut.clear()
-        return self._cuts(self._segmenter.close(interrupted=True), reason)
+        if self._windows:
+            self._windows.reset()
+        return self._cuts(self._segmenter.break_off(), reason)
 
     def heard(self) -> Utterance | None:
         """The open utterance so far. Its final samples will begin with these, unless it splits."""
