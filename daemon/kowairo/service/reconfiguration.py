@@ -45,9 +45,9 @@ class Reconfiguration:
                 await self._engine.replace_workers(Setup(new, lists))
                 self._listener.settings_changed(old)
                 log.info("reloaded")
-            except KowairoError as error:
+            except (KowairoError, OSError) as error:
                 log.error("keeping the old settings: %s", error)
-                raise
+                raise KowairoError(str(error)) from error
             finally:
                 systemd.notify("READY=1")
 
