@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from kowairo.config import Settings, load_settings
@@ -65,3 +67,10 @@ def test_a_mistake_is_named(file, text, message):
     file.write_text(text)
     with pytest.raises(KowairoError, match=message):
         load_settings(file)
+
+
+def test_a_tilde_that_names_no_user_is_part_of_the_path(file):
+    file.write_text('phrases = "~lists/phrases.txt"\nwords = "~/words.txt"')
+    settings = load_settings(file)
+    assert settings.phrases == str(file.parent / "~lists" / "phrases.txt")
+    assert settings.words == str(Path.home() / "words.txt")

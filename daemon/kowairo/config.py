@@ -15,7 +15,7 @@ from msgspec import Meta
 from kowairo import paths, sandbox
 from kowairo.errors import KowairoError
 from kowairo.events import DEFAULT_ENDPOINT
-from kowairo.files import read_text
+from kowairo.files import expanded, read_text
 from kowairo.processes import cores
 
 if sys.version_info >= (3, 11):
@@ -171,7 +171,7 @@ def _from_file(file: Path, encoding: str) -> dict[str, Any]:
                     f"{key} in {file} holds a control character, since TOML reads \\t, \\n and the "
                     "like as escapes; write the path with / or in 'single quotes'"
                 )
-            path = file.parent / Path(value.replace("\\", "/")).expanduser()
+            path = file.parent / expanded(value.replace("\\", "/"))
             if key.endswith("model") and (obstacle := sandbox.obstacle(path)):
                 raise KowairoError(f"cannot read {path}: {obstacle}")
             if not key.endswith("model") or path.exists():

@@ -13,6 +13,11 @@ from kowairo.errors import KowairoError
 TEXT_LIMIT = 256 << 20
 
 
+def expanded(name: str) -> Path:
+    """A typed path, with `~` as a home folder. A `~name` that is no user's stays as it is."""
+    return Path(os.path.expanduser(name))  # noqa: PTH111  # Path.expanduser would raise.
+
+
 def read_text(path: Path, encoding: str = "utf-8", limit: int = TEXT_LIMIT) -> str:
     """The text of a file of at most `limit` bytes, with plain newlines and no byte-order mark."""
     try:

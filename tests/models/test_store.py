@@ -115,3 +115,8 @@ def test_a_real_model_is_taken_only_for_its_own_language(monkeypatch):
     korean = partial(vosk._check_language, "Korean", "문을 열어")
     monkeypatch.setattr(vosk, "JAPANESE", replace(vosk.JAPANESE, check_copy=korean))
     assert (store.pull("vosk-ja", KOREAN) / WEIGHTS).is_file()
+
+
+def test_a_tilde_that_names_no_user_is_a_wrong_path():
+    with pytest.raises(KowairoError, match="no model or folder"):
+        store.locate("~models/small")

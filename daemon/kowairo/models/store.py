@@ -10,6 +10,7 @@ from typing import TypeVar
 from kowairo import paths, sandbox
 from kowairo.config import Settings
 from kowairo.errors import KowairoError
+from kowairo.files import expanded
 from kowairo.interfaces import load_plugin, plugins
 from kowairo.models import inventory
 from kowairo.models.copies import build_from
@@ -50,7 +51,7 @@ def locate(name: str) -> Path:
         if not installed(name):
             raise NotInstalled(name)
         path, remedy = folder(name), f"run: kowairo models pull {name}"
-    elif os.path.exists(path := Path(name).expanduser()):  # noqa: PTH110  # it never raises
+    elif os.path.exists(path := expanded(name)):  # noqa: PTH110  # it never raises
         remedy = "copy the model again"
     else:
         remedy = sandbox.obstacle(path) or "name a folder, or see: kowairo models list"
