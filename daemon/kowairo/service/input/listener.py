@@ -93,7 +93,8 @@ class Listener:
     def settings_changed(self, old: Settings) -> None:
         """Follow the live settings. Another device or channel is opened at once."""
         new = self._settings
-        self._reopen |= (old.device, old.channel) != (new.device, new.channel)
+        if (old.device, old.channel) != (new.device, new.channel):
+            self._reopen = True
         self._cutter.configure(new)
 
     def stop(self) -> None:
@@ -141,7 +142,8 @@ class Listener:
         self, block: Block, samples: Samples, dead: DeadInput, opened: Callable[[], None]
     ) -> None:
         seconds = len(block.samples) / block.rate
-        self._reopen |= dead.call_for_reopening(samples, seconds)
+        if dead.call_for_reopening(samples, seconds):
+            self._reopen = True  # The loop sets it too, so an older value is never written back.
         if dead.lasting:
             self._report("the microphone gives only zeros; is it muted?")
         elif not dead.reopened:
