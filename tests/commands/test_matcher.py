@@ -181,3 +181,10 @@ print([name for name in ("hassil", "yaml", "unicode_rbnf", "rapidfuzz") if name 
 """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert result.stdout.splitlines() == ["Hi", "[]"], result.stderr
+
+
+@pytest.mark.parametrize("said", ["ちょっと上げて", "上げて", "ちょっと待って", "ストップして"])
+def test_a_polite_entry_is_tried_before_anything_is_taken_off(lists, said):
+    entries = ["ちょっと上げて", "上げて", "ちょっと待って", "ストップして"]
+    listed = lists(phrases="\n".join(f"{entry}ください" for entry in entries))
+    assert listed.phrase(said) == f"{said}ください"

@@ -15,6 +15,7 @@ from kowairo.language.notation import canonical, folded, quantities
 from kowairo.language.pronunciation import pronouncer
 from kowairo.language.wordings import COMMON_ENDINGS, COMMON_OPENINGS, Wording, Wordings
 
+_MARKS = "。、.,!?！？"
 _NEAREST = 3
 _BEAM_OF_PHONES, _BEAM_OF_LETTERS = 48, 128
 """For the nearest template. A misheard word has more wrong letters than phones."""
@@ -66,16 +67,10 @@ class Lookup:
         for wording in wordings:
             if found := self.exact(wording.core):
                 return wording, found
-        # An entry may itself be more polite than what was said.
-        core = wordings[-1].core.rstrip("。、.,!?！？")
-        for polite in COMMON_ENDINGS.get(self._language, ()) if core else ():
-            ways = (
-                [core + polite]
-                if self._sounds.japanese
-                else [f"{core} {polite}", f"{polite} {core}"]
-            )
-            if found := next(filter(None, map(self.exact, ways)), None):
-                return wordings[-1], found
+        for wording in wordings:
+            if found := self._more_polite(wording.core):
+                return wording, found
+        core = wordings[-1].core.rstrip(_MARKS)
         # Pieces are read apart, and may sound otherwise together: 1 and 階 make イッカイ.
         if self._sounds.japanese and (passed := self._nearest_template(self._sounds.of(core))):
             found = sentence(passed)
@@ -162,6 +157,16 @@ class Lookup:
             if other and other.goal.intent and self.agree(found.text, other):
                 return replace(found, goal=replace(other.goal, phrase=found.goal.phrase))
         return found
+
+    def _more_polite(self, text: str) -> Sentence | None:
+        """The sentence that is `text` with a polite word that was not said."""
+        core = text.rstrip(_MARKS)
+        for polite in COMMON_ENDINGS.get(self._language, ()) if core else ():
+            spaced = [f"{core} {polite}", f"{polite} {core}"]
+            ways = [core + polite] if self._sounds.japanese else spaced
+            if found := next(filter(None, map(self.exact, ways)), None):
+                return found
+        return None
 
     def _keys(self, text: str) -> list[tuple[Key, str]]:
         reading = self._sounds.reading(text)
