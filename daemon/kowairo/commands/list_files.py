@@ -1,10 +1,9 @@
 """The text of the list files, read once so that a restarted worker gets the same lists."""
 
 from dataclasses import dataclass, fields
-from pathlib import Path
 
 from kowairo.config import Settings
-from kowairo.files import read_text
+from kowairo.files import expanded, read_text
 
 LARGEST = 16 << 20
 """The most bytes in a list file: enough for the longest list that is allowed, in UTF-16."""
@@ -32,7 +31,7 @@ def read_list_files(settings: Settings) -> ListFiles:
     names = {kind.name: getattr(settings, kind.name) for kind in fields(ListFiles)}
     return ListFiles(
         **{
-            kind: ListFile(name, read_text(Path(name).expanduser(), settings.encoding, LARGEST))
+            kind: ListFile(name, read_text(expanded(name), settings.encoding, LARGEST))
             for kind, name in names.items()
             if name
         }

@@ -15,7 +15,7 @@ from kowairo.emotion import features
 from kowairo.emotion.arrays import Arrays, from_arrays, speech_head, to_arrays
 from kowairo.emotion.model import Description, Model
 from kowairo.errors import KowairoError
-from kowairo.files import atomic_write
+from kowairo.files import atomic_write, expanded
 from kowairo.interfaces import Samples
 
 FORMAT = 3
@@ -39,7 +39,7 @@ def locate(name: str) -> Path:
     """The file of a shipped model, or `name` as a path."""
     if name in SHIPPED:
         return Path(__file__).with_name(f"{name}.safetensors")
-    return Path(name).expanduser()
+    return expanded(name)
 
 
 def save_model(model: Model, path: Path) -> None:

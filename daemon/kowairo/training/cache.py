@@ -15,7 +15,7 @@ import msgspec
 import numpy as np
 
 from kowairo import paths
-from kowairo.files import atomic_write
+from kowairo.files import atomic_write, expanded
 from kowairo.interfaces import Kind, plugins
 
 log = logging.getLogger(__name__)
@@ -44,7 +44,7 @@ def folder() -> Path:
 
 def content(name: str | Path | None) -> object:
     """What stands for a file's or a folder's content in a key. Other names stand for themselves."""
-    path = Path(name or "\0").expanduser()
+    path = expanded(name or "\0")
     if path.is_dir():
         return [content(file) for file in sorted(path.rglob("*")) if file.is_file()]
     if path.is_file():
