@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from kowairo.config import Settings
 from kowairo.emotion.results import Baseline, Embedding, Emotion
+from kowairo.speakers.mood import with_calm
 from kowairo.speakers.prints import Calibration, VoicePrint, merged, unit
 from kowairo.speakers.results import Identity, KnownSpeaker, VoiceSample
 from kowairo.speakers.tracking import EXPIRY_S, MOST_VOICES, Tracker
@@ -169,6 +170,10 @@ def test_a_visitor_who_arrives_angry_gets_a_baseline_only_once_calm():
     scene.feel(7, CALM, 1.0), scene.feel(7, CALM, 3.0)
     baseline = scene.tracker.baseline(Identity("v1"))
     assert (baseline.embedding.tolist(), baseline.utterances) == ([2, 2, 2], 2)
+
+
+def test_a_baseline_from_another_embedder_is_begun_again():
+    assert with_calm(Baseline(np.ones(5), 8), embedding(2), CALM).embedding.tolist() == [2, 2, 2]
 
 
 def test_the_enrolled_baseline_goes_with_the_name():

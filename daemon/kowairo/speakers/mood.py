@@ -47,7 +47,8 @@ def with_calm(baseline: Baseline | None, embedding: Embedding, emotion: Emotion)
         return baseline
     if not embedding.mean.size:
         return baseline
-    if baseline is None or baseline.embedding is None:
+    # A model that was trained again may have another embedder.
+    if not baseline or baseline.embedding is None or len(baseline.embedding) != len(embedding.mean):
         return Baseline(embedding.mean, 1)
     count = min(baseline.utterances + 1, _CALM_MEMORY)
     return Baseline(baseline.embedding + (embedding.mean - baseline.embedding) / count, count)
