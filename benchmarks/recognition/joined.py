@@ -1,9 +1,9 @@
 """Whether long utterances of two speakers lose or repeat a sentence.
 
 Each is 10 to 20 s of real sentences, with pauses too short to end an utterance and the second
-speaker up to 8 dB quieter. Every other one is heard in a noisy room. The transcript's reading is
-aligned with the true one. A sentence is lost if it gets under 40% of its length, and repeated if
-it gets over 160%.
+speaker up to 8 dB quieter. Every other one is heard in a room, and again with noise in it. The
+transcript's reading is aligned with the true one. A sentence is lost if it gets under 40% of its
+length, and repeated if it gets over 160%.
 """
 
 from collections.abc import Iterator, Sequence
@@ -56,8 +56,11 @@ def shares(heard: str, sentences: Sequence[str]) -> list[float]:
 def main(corpora: Path, split: str, size: str, count: int) -> None:
     whisper, reader = Whisper(Settings(whisper_model=size)), load_plugin("readers", "ja")()
     utterances, texts = zip(*dialogues(corpora, split, count), strict=True)
-    halves = {"dry": utterances[::2], "in rooms": in_rooms(utterances[1::2], corpora, split)}
-    for offset, (name, half) in enumerate(halves.items()):
+    for name, offset, half in (
+        ("dry", 0, utterances[::2]),
+        ("in rooms", 1, in_rooms(utterances[1::2], corpora, split, noisy=False)),
+        ("in noisy rooms", 1, in_rooms(utterances[1::2], corpora, split)),
+    ):
         heard = [whisper.transcribe(samples).text for samples in half]
         lost = repeated = 0
         for text, said in zip(heard, texts[offset::2], strict=True):

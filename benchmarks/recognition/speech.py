@@ -34,12 +34,14 @@ def recordings(table: Sequence[dict[str, str]]) -> list[Samples]:
     return [read_audio(row["path"]) for row in table]
 
 
-def in_rooms(clips: Sequence[Samples], corpora: Path, split: str) -> list[Samples]:
+def in_rooms(
+    clips: Sequence[Samples], corpora: Path, split: str, noisy: bool = True
+) -> list[Samples]:
     """Each clip in one of the split's rooms, over a noise that nothing was trained on."""
     rooms = [
         Path(row["path"]) for row in rows(corpora / "rooms", "test" if split == "test" else "train")
     ]
-    noises = [corpora / "noise" / name for name in _NOISES]
+    noises = [corpora / "noise" / name if noisy else None for name in _NOISES]
     return [
         in_room(clip, rooms[n % len(rooms)], noises[n // len(rooms) % 2], _SNR_DB, seed=n)
         for n, clip in enumerate(clips)

@@ -12,7 +12,7 @@ from kowairo_plugins.whisper.spectrogram import STEP
 
 _FIRST = {8: 10.0, 11: 10.0, 14: -math.inf}
 """A piece that passes one of these seconds is cut at a pause this many dB below its level."""
-_LATER = {5: 18.0, 6: 18.0, 7: 18.0} | _FIRST
+_LATER = {6: 18.0, 7: 18.0} | _FIRST
 """The final result waits for the last piece, so later pieces also end early at a clear pause."""
 _SHORTEST_S, _MARGIN_S = 2, 1  # A cut is this far from a piece's start and from the horizon.
 
