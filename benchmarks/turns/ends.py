@@ -42,7 +42,7 @@ def test_sets(corpora: Path) -> Iterator[tuple[str, list[dict[str, str]]]]:
     world = rows(corpora / "commonvoice-world", "test")
     replies = [row for row in rows(corpora / "emospeech") if row["text"] in ("yes", "no", "go")]
     yield "Japanese, read", rows(corpora / "commonvoice-ja", "test")
-    yield "English, learners", rows(corpora / "speechocean", "test")[::2]
+    yield "English, learners", rows(corpora / "speechocean", "test")
     yield (
         "English, orders",
         rows(corpora / "barista") + [r for r in world if r["language"] == "en"],
