@@ -81,3 +81,12 @@ def test_a_fault_is_named(manifest, where, cause):
 def test_an_unknown_folder_is_refused(tmp_path):
     with pytest.raises(KowairoError, match="no corpus"):
         opened(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "where", ["speaker!=話者１", "language!=en-US", "valence!=0", "arousal!=1,-1", "sex!=女"]
+)
+def test_a_filter_takes_a_value_as_the_manifest_spells_it(tmp_path, where):
+    rows = "a,話者１,en-US,0,1,女\nb,話者２,ja,0.5,0,男\n"
+    manifest = write(tmp_path / "m.csv", "path,speaker,language,valence,arousal,sex\n" + rows)
+    assert [example.clip.path.name for example in opened(manifest, where=[where]).examples] == ["b"]

@@ -14,7 +14,14 @@ from kowairo.interfaces import Samples
 from kowairo.tables import column_name, number
 from kowairo.training.corpora import layouts
 from kowairo.training.corpora.categories import PLACES, category
-from kowairo.training.corpora.manifest import NAMED, Clip, read_manifest, sex_code
+from kowairo.training.corpora.manifest import (
+    NAMED,
+    Clip,
+    language_code,
+    plain,
+    read_manifest,
+    sex_code,
+)
 
 PLANE = ("valence", "arousal")
 Scale = tuple[float, float]
@@ -168,13 +175,16 @@ def _filter(text: str, clips: Sequence[Clip]) -> Callable[[Clip], bool]:
     columns = {*NAMED, *(name for clip in clips for name in clip.columns)}
     if column not in columns:
         raise KowairoError(f"there is no column {column!r}; choose from {sorted(columns)}")
-    spelling = {"sex": sex_code, "emotion": category}.get(column, str)
+    spelling = {"sex": sex_code, "emotion": category, "language": language_code}.get(column, str)
 
-    def plain(value: str) -> str:
-        return spelling(value.strip().lower()).lower()
+    def meaning(value: str) -> object:
+        if column in PLANE:
+            return number(value, f"the filter {text!r}")
+        return spelling(plain(value).lower()).lower()
 
-    wanted = {plain(value) for value in (values, *values.split(","))}
-    return lambda clip: (plain(clip.value(column)) in wanted) != typed.endswith("!")
+    # A comma may be part of a text, but between ratings it always separates them.
+    wanted = set(map(meaning, values.split(",") + ([] if column in PLANE else [values])))
+    return lambda clip: (meaning(clip.value(column)) in wanted) != typed.endswith("!")
 
 
 def _target(clip: Clip, axes: Sequence[str], scale: Scale) -> tuple[float, ...] | None:

@@ -46,7 +46,12 @@ NAMED = ("path", "speaker", "text", "language", "sex", "emotion", "valence", "ar
 
 def sex_code(typed: str) -> str:
     """F or M for the usual ways to write them."""
-    return _SEXES.get(_plain(typed).lower(), typed)
+    return _SEXES.get(plain(typed).lower(), typed)
+
+
+def language_code(typed: str) -> str:
+    """The code in lower case and without a region."""
+    return re.split("[-_]", plain(typed).lower())[0]
 
 
 def read_manifest(path: Path, encoding: str = "utf-8") -> list[Clip]:
@@ -62,16 +67,17 @@ def _clip(folder: Path, where: str, row: dict[str, str]) -> Clip:
         raise KowairoError(f"{where} has no path; name the recording or delete the row")
     return Clip(
         folder / row["path"].replace("\\", "/"),
-        _plain(row.get("speaker", "")),
+        plain(row.get("speaker", "")),
         " ".join(unicodedata.normalize("NFC", row.get("text", "")).split()),
-        re.split("[-_]", _plain(row.get("language", "")).lower())[0],
+        language_code(row.get("language", "")),
         sex_code(row.get("sex", "")),
-        _plain(row.get("emotion", "")).lower(),
+        plain(row.get("emotion", "")).lower(),
         number(row.get("valence", ""), f"{where}, valence"),
         number(row.get("arousal", ""), f"{where}, arousal"),
         {name: cell for name, cell in row.items() if name not in NAMED},
     )
 
 
-def _plain(typed: str) -> str:
+def plain(typed: str) -> str:
+    """With half-width letters and digits, and single spaces."""
     return " ".join(unicodedata.normalize("NFKC", typed).split())
