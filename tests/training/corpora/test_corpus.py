@@ -90,3 +90,11 @@ def test_a_filter_takes_a_value_as_the_manifest_spells_it(tmp_path, where):
     rows = "a,話者１,en-US,0,1,女\nb,話者２,ja,0.5,0,男\n"
     manifest = write(tmp_path / "m.csv", "path,speaker,language,valence,arousal,sex\n" + rows)
     assert [example.clip.path.name for example in opened(manifest, where=[where]).examples] == ["b"]
+
+
+def test_a_cell_that_says_it_has_no_value_is_empty(tmp_path):
+    text = 'path,speaker,language,sex,emotion,valence\n"a.wav",NA,NA,#N/A,NA,NA\n'
+    (example,) = opened(write(tmp_path / "m.csv", text), unlabelled="neutral").examples
+    clip = example.clip
+    assert (clip.language, clip.sex, clip.emotion) == (Settings().language, "", "neutral")
+    assert clip.speaker == "NA"  # These may be someone's initials.

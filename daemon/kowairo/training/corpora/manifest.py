@@ -11,6 +11,8 @@ from kowairo.tables import number, read_table
 
 _SEXES = {"f": "F", "female": "F", "woman": "F", "女": "F", "女性": "F"}
 _SEXES |= {"m": "M", "male": "M", "man": "M", "男": "M", "男性": "M"}
+_MISSING = ("na", "n/a", "#n/a", "nan", "null", "-")
+"""What R, spreadsheets and people write for no value. A speaker or a text may be any of these."""
 
 
 @dataclass(frozen=True)
@@ -65,13 +67,17 @@ def read_manifest(path: Path, encoding: str = "utf-8") -> list[Clip]:
 def _clip(folder: Path, where: str, row: dict[str, str]) -> Clip:
     if not row["path"] or "\0" in row["path"]:
         raise KowairoError(f"{where} has no path; name the recording or delete the row")
+    language, sex, emotion = (
+        "" if plain(cell).lower() in _MISSING else cell
+        for cell in (row.get(name, "") for name in ("language", "sex", "emotion"))
+    )
     return Clip(
         folder / row["path"].replace("\\", "/"),
         plain(row.get("speaker", "")),
         " ".join(unicodedata.normalize("NFC", row.get("text", "")).split()),
-        language_code(row.get("language", "")),
-        sex_code(row.get("sex", "")),
-        plain(row.get("emotion", "")).lower(),
+        language_code(language),
+        sex_code(sex),
+        plain(emotion).lower(),
         number(row.get("valence", ""), f"{where}, valence"),
         number(row.get("arousal", ""), f"{where}, arousal"),
         {name: cell for name, cell in row.items() if name not in NAMED},
