@@ -155,7 +155,9 @@ def report_files(report: Path | None) -> list[Path]:
 
 
 def check_outputs(outputs: Sequence[Path | None], corpora: Sequence[Path]) -> None:
-    manifests = {path / name for path in corpora for name in ("", "manifest.tsv", "manifest.csv")}
+    from kowairo.training.corpora.corpus import MANIFESTS
+
+    manifests = {path / name for path in corpora for name in ("", *MANIFESTS)}
     for output in filter(None, outputs):
         folder = next(parent for parent in output.resolve().parents if parent.exists())
         if output.resolve() in {path.resolve() for path in manifests}:

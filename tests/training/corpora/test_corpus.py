@@ -98,3 +98,10 @@ def test_a_cell_that_says_it_has_no_value_is_empty(tmp_path):
     clip = example.clip
     assert (clip.language, clip.sex, clip.emotion) == (Settings().language, "", "neutral")
     assert clip.speaker == "NA"  # These may be someone's initials.
+
+
+def test_a_corpus_that_is_named_twice_counts_once(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    manifest = write(tmp_path / "mine/manifest.csv", "path\na.wav\n")
+    paths = [manifest, manifest.parent, manifest.relative_to(tmp_path)]
+    assert len(open_corpora(paths, Settings(), Selection()).examples) == 1

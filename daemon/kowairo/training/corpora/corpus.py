@@ -1,5 +1,6 @@
 """Opening a corpus in any layout, and choosing its utterances and targets."""
 
+import os
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -26,6 +27,8 @@ from kowairo.training.corpora.manifest import (
 PLANE = ("valence", "arousal")
 Scale = tuple[float, float]
 UNIT: Scale = (-1.0, 1.0)
+MANIFESTS = ("manifest.tsv", "manifest.csv")
+"""The names under which a corpus's folder may hold its manifest."""
 
 
 @dataclass(frozen=True)
@@ -116,7 +119,8 @@ class Corpus:
 def open_corpora(paths: Sequence[Path], settings: Settings, selection: Selection) -> Corpus:
     """The chosen utterances of manifests and corpus folders. Their audio is not opened."""
     corpus, scales = Corpus(), set()
-    listed = {path: _read(path, settings.encoding) for path in paths}
+    distinct = {os.path.realpath(path): path for path in map(_manifest_of, paths)}
+    listed = {path: _read(path, settings.encoding) for path in distinct.values()}
     everything = [clip for clips, _ in listed.values() for clip in clips]
     filters = [_filter(text, everything) for text in selection.where]
     for name, (clips, is_uudb) in zip(_names(list(listed)), listed.values(), strict=True):
@@ -145,13 +149,15 @@ def _names(paths: Sequence[Path]) -> list[str]:
     return [folder.name if counts[folder.name] == 1 else str(folder) for folder in folders]
 
 
+def _manifest_of(path: Path) -> Path:
+    """The manifest in a folder that has one, or else `path`."""
+    return next((path / name for name in MANIFESTS if (path / name).is_file()), path)
+
+
 def _read(path: Path, encoding: str) -> tuple[list[Clip], bool]:
     """The clips, and whether they are UUDB's."""
     if not path.is_dir():
         return read_manifest(path, encoding), False
-    for name in ("manifest.tsv", "manifest.csv"):
-        if (path / name).is_file():
-            return read_manifest(path / name, encoding), False
     if (path / "AudioWAV").is_dir():
         clips = list(layouts.crema_d(path, encoding))
     elif (path / "transcription.csv").is_file():
