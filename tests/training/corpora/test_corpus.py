@@ -36,7 +36,8 @@ def test_jvnv_places_its_categories(tmp_path):
     assert (example.clip.text, example.target) == ("ええ？どうして。", (-0.6, 0.8))
 
 
-def test_crema_d_takes_the_votes_on_the_voice_alone(tmp_path):
+@pytest.mark.parametrize("scale", [None, (-3, 3), (1, 7)])
+def test_crema_d_takes_the_votes_on_the_voice_alone(tmp_path, scale):
     write(tmp_path / "AudioWAV/1001_IEO_ANG_HI.wav")
     write(tmp_path / "VideoDemographics.csv", '"ActorID","Age","Sex"\n1001,51,"Male"\n')
     write(
@@ -44,7 +45,7 @@ def test_crema_d_takes_the_votes_on_the_voice_alone(tmp_path):
         '"","A","D","F","H","N","S","fileName"\n'
         '"100001",3,0,0,0,1,0,"1001_IEO_ANG_HI"\n"200001",0,0,0,9,0,0,"1001_IEO_ANG_HI"\n',
     )
-    (example,) = opened(tmp_path).examples
+    (example,) = opened(tmp_path, scale=scale).examples
     assert (example.clip.text, example.clip.language, example.clip.sex) == (
         "It's eleven o'clock",
         "en",
@@ -105,3 +106,10 @@ def test_a_corpus_that_is_named_twice_counts_once(tmp_path, monkeypatch):
     manifest = write(tmp_path / "mine/manifest.csv", "path\na.wav\n")
     paths = [manifest, manifest.parent, manifest.relative_to(tmp_path)]
     assert len(open_corpora(paths, Settings(), Selection()).examples) == 1
+
+
+def test_the_scale_of_a_manifest_does_not_change_how_uudb_is_read(manifest, tmp_path):
+    paths = [write_uudb(tmp_path / "uudb"), manifest]
+    corpus = open_corpora(paths, Settings(), Selection(scale=(1, 9)))
+    assert corpus.examples[0].target == pytest.approx((-0.5, -0.6))
+    assert (corpus.examples[-2].target, corpus.scale) == ((0.5, -0.25), (1, 9))

@@ -70,7 +70,7 @@ class Selection:
     """Filters such as sex=F, speaker=a,b or split!=test. A clip must pass all."""
     axes: Sequence[str] = PLANE
     scale: Scale | None = None
-    """The range of the ratings; None for the layout's own."""
+    """The range of a manifest's ratings, and of the figures. A native layout has its own."""
     vad: bool | None = None
     """None for the layout's own way: UUDB's utterances are already cut."""
     unlabelled: str = ""
@@ -123,9 +123,9 @@ def open_corpora(paths: Sequence[Path], settings: Settings, selection: Selection
     listed = {path: _read(path, settings.encoding) for path in distinct.values()}
     everything = [clip for clips, _ in listed.values() for clip in clips]
     filters = [_filter(text, everything) for text in selection.where]
-    for name, (clips, is_uudb) in zip(_names(list(listed)), listed.values(), strict=True):
-        scale = selection.scale or (layouts.UUDB_SCALE if is_uudb else UNIT)
-        vad = not is_uudb if selection.vad is None else selection.vad
+    for name, (clips, own_scale) in zip(_names(list(listed)), listed.values(), strict=True):
+        scale = own_scale or selection.scale or UNIT
+        vad = clips[0].span is None if selection.vad is None else selection.vad
         scales.add(scale)
         for clip in clips:
             if not all(passes(clip) for passes in filters):
@@ -138,7 +138,7 @@ def open_corpora(paths: Sequence[Path], settings: Settings, selection: Selection
             corpus.examples.append(Example(clip, name, _target(clip, selection.axes, scale), vad))
     if not corpus.examples:
         raise KowairoError(f"no utterance passes {' and '.join(selection.where)}; check the values")
-    corpus.scale = scales.pop() if len(scales) == 1 else UNIT
+    corpus.scale = selection.scale or (scales.pop() if len(scales) == 1 else UNIT)
     return corpus
 
 
@@ -154,10 +154,10 @@ def _manifest_of(path: Path) -> Path:
     return next((path / name for name in MANIFESTS if (path / name).is_file()), path)
 
 
-def _read(path: Path, encoding: str) -> tuple[list[Clip], bool]:
-    """The clips, and whether they are UUDB's."""
+def _read(path: Path, encoding: str) -> tuple[list[Clip], Scale | None]:
+    """The clips, and the range of their ratings if the layout fixes it."""
     if not path.is_dir():
-        return read_manifest(path, encoding), False
+        return read_manifest(path, encoding), None
     if (path / "AudioWAV").is_dir():
         clips = list(layouts.crema_d(path, encoding))
     elif (path / "transcription.csv").is_file():
@@ -170,7 +170,7 @@ def _read(path: Path, encoding: str) -> tuple[list[Clip], bool]:
             f"found no corpus in {path}; name a manifest, or the top folder of UUDB, JVNV or "
             "CREMA-D (see docs/training.md)"
         )
-    return clips, clips[0].span is not None
+    return clips, layouts.UUDB_SCALE if clips[0].span else UNIT
 
 
 def _filter(text: str, clips: Sequence[Clip]) -> Callable[[Clip], bool]:
