@@ -186,3 +186,11 @@ def test_a_full_disk_is_one_line_and_the_other_files_are_written(analyze, caplog
     [message] = caplog.messages
     assert "No space left" in message
     assert len(cues("a.srt")) == 3
+
+
+def test_a_title_in_shift_jis_does_not_stop_the_textgrid(analyze):
+    wave = Path("a.wav").read_bytes()
+    title = b"LIST\x12\0\0\0INFOINAM\x06\0\0\0" + "会議\0\0".encode("cp932")
+    Path("a.wav").write_bytes(wave.replace(b"data", title + b"data", 1))
+    analyze(interview(), "--textgrid", "a.TextGrid")
+    assert "xmax = 70" in Path("a.TextGrid").read_text()

@@ -45,6 +45,9 @@ def _intervals(rows: list[Row], field: str) -> list[Interval]:
 def _length(recording: str) -> float:
     """The seconds that the file says it lasts, so that Praat lines the tiers up with it, or 0."""
     if Path(recording).is_file():
-        with contextlib.suppress(av.FFmpegError), av.open(f"file:{recording}") as container:
+        with (
+            contextlib.suppress(av.FFmpegError),
+            av.open(f"file:{recording}", metadata_errors="ignore") as container,
+        ):
             return (container.duration or 0) / av.time_base
     return 0.0
