@@ -55,15 +55,19 @@ _UNITS = {
         "weeks": "week",
     },
 }
-_MINUS = r"[-−‐‒–](?=\$?\d)"
-"""Word processors turn a typed minus into any of these dashes."""
+_MINUS = r"(?:[-−‐‒–—]|(?<!\d )[-−] )(?=[$£€]?\d)"
+"""Word processors turn a typed minus into any of these dashes. A spaced long one is a pause."""
 _BARE_POINT = (r"(?<![\w.])\.(?=\d)", "0.")
 _SIGNS = {
     "ja": [
         _BARE_POINT,
         # A Japanese keyboard types ー for a minus. After a word it may be a long vowel.
         (rf"(?<![\da-z]){_MINUS}|(?<!\w)ー(?=\d)", "マイナス"),
-        (r"(?<![\da-z])\+(?=\d)", "プラス"),
+        (r"(?<![\da-z])\+ ?(?=\d)", "プラス"),
+        (r"± ?(?=\d)", "プラスマイナス"),
+        (r"<(?=\d)", "小なり"),
+        (r">(?=\d)", "大なり"),
+        (r"(?:氷点下|零下)(?=\d)", "マイナス"),
         (r"(?<![a-z])b(\d+)(?:f(?![a-z])|階)", r"地下\1階"),
         (r"(\d):00(?!\d)", r"\1時"),
         (r"(\d):0?(\d\d?)(?!\d)", r"\1時\2分"),
@@ -73,11 +77,17 @@ _SIGNS = {
     "en": [
         _BARE_POINT,
         (rf"(?<![\w]){_MINUS}|\bnegative (?=\d)", "minus "),
-        (r"(?<![\w])\+(?=\d)", "plus "),
+        (r"(?<![\w])\+ ?(?=\d)", "plus "),
+        (r"(?<=\d)\+", " plus "),
+        (r"± ?(?=\d)", "plus or minus "),
+        (r"<(?=\d)", "less than "),
+        (r">(?=\d)", "more than "),
         (r"(\d):00(?!\d)|(\d) o['’]clock", r"\1\2"),
         (r"(\d):0(\d)(?!\d)", r"\1 oh \2"),
         (r"(?<=\d) ?([ap])\.?(m)\b", r" \1\2"),
         (r"\$(\d+(?:\.\d+)?)", r"\1 dollars"),
+        (r"£(\d+(?:\.\d+)?)", r"\1 pounds"),
+        (r"€(\d+(?:\.\d+)?)", r"\1 euros"),
         (r"&", " and "),
     ],
 }
@@ -118,7 +128,8 @@ def quantities(text: str, language: str) -> list[tuple[float, str]]:
     """The signed numbers of a `canonical` text, each with its unit or an empty string."""
     units, found = sorted(_UNITS.get(language, ()), key=len, reverse=True), []
     for number in NUMBER.finditer(text):
-        sign = -1 if text[: number.start()].rstrip().lower().endswith(("minus", "マイナス")) else 1
+        before = text[: number.start()].rstrip(" -").lower()
+        sign = -1 if before.endswith(("minus", "マイナス")) else 1
         rest = text[number.end() :].lstrip()
         found.append((sign * float(number[0]), next(filter(rest.startswith, units), "")))
     return found
