@@ -49,3 +49,10 @@ def test_a_polite_request_has_its_command_as_its_core(text):
 @pytest.mark.parametrize("text", ["止まってくれてありがとう", "止まって、すみません"])
 def test_thanks_or_an_apology_for_a_deed_is_no_request(text):
     assert "止まって" not in [wording.core for wording in Wordings("ja").of(text)]
+
+
+@pytest.mark.parametrize(
+    ("language", "text"), [("ja", "5度にして、-5度にして"), ("en", "Twenty twenty.")]
+)
+def test_another_sign_or_a_longer_number_is_no_repeat(language, text):
+    assert [wording.core for wording in Wordings(language).of(text)] == [text]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from kowairo.language.notation import folded
+from kowairo.language.notation import canonical, folded
 
 _GAP = r"[\s、。,.!?！？…・〜~]"
 _MOST_WORDINGS = 48
@@ -79,6 +79,7 @@ class Wordings:
 
     def __init__(self, language: str, skipped: Sequence[str] = ()) -> None:
         """`skipped` are more words that may stand anywhere."""
+        self._language = language
         edge = "" if language in ("ja", "zh") else r"\b"
         filler = "|".join([_HESITATIONS.get(language, "(?!)"), *map(re.escape, skipped)])
         opening, ending = (table.get(language, "(?!)") for table in (_OPENINGS, _ENDINGS))
@@ -117,7 +118,11 @@ class Wordings:
         yield Wording(before, self._filler.sub("", core).strip(), after, repeats)
         key = folded(core)
         period = (key + key).find(key, 1)
-        # A number such as 2020 is not a repeat.
-        if 1 < period < len(key) and not (key[0].isdigit() and key[-1].isdigit()):
+        if 1 < period < len(key) and self._is_repeated(core):
             end = next(n for n in range(len(core) + 1) if len(folded(core[:n])) >= period)
             yield Wording(before, core[:end], after, repeats * (len(key) // period))
+
+    def _is_repeated(self, text: str) -> bool:
+        """Whether `text` repeats with its signs too, and is no number such as "twenty twenty"."""
+        key = folded(canonical(text, self._language))
+        return key in (key + key)[1:-1] and not (key[0].isdigit() and key[-1].isdigit())
