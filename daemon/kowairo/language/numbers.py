@@ -102,6 +102,9 @@ def _run_value(run: str, values: dict[str, int]) -> str:
 
 def _kanji_value(kanji: str) -> str:
     digits = "".join(_KANJI_DIGITS.get(letter, letter) for letter in kanji.replace(",", ""))
+    # Two neighbouring digits make an estimate: 二三分 is two or three minutes.
+    if digits[:2] in "123456789" and re.fullmatch("[一二三四五六七八九]{2}[十百千万]*", kanji):
+        return f"{digits[0]}、{_kanji_value(kanji[1:])}"
     if digits.isdigit():
         return digits
     parts = re.findall(f"{NUMBER.pattern}|[{''.join(_KANJI_PLACES)}]", digits)
