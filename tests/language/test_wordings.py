@@ -14,6 +14,11 @@ from kowairo.language.wordings import Wordings
         ("en", "Don't actually turn on the light.", None),
         ("en", "Does the bus actually stop?", None),
         ("ja", "電車がやっぱり止まって", None),
+        ("ja", "そうはいえ、帰って", None),
+        ("ja", "3階、ごめん、4階に行って", "4階に行って"),
+        ("en", "Turn left, oh no, turn right.", "turn right."),
+        ("en", "If I say no, stop.", None),
+        ("en", "When he says sorry, stop.", None),
     ],
 )
 def test_an_adverb_within_a_sentence_corrects_nothing(language, text, last):

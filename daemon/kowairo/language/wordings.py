@@ -45,11 +45,12 @@ _ENDINGS = {
     "|(?:will|would|could|can) you|if you (?:can|could|would|don['’]t mind)|ok(?:ay)?",
 }
 _CORRECTIONS = {
-    "ja": r"(?:いや|いえ|違う|ちがう|間違えた|まちがえた)(?=[^ぁ-ゖ])"
-    "|じゃなくて|ではなくて?|(?<![がはも])やっぱり",
-    "en": r"\b(?:no,|no wait|i meant?|(?<![\w'’] )actually|sorry,|or rather)",
+    "ja": r"(?<![がはも])(?:(?:いや|いえ|違う|ちがう|間違えた|まちがえた)(?=[^ぁ-ゖ])|やっぱり?)"
+    "|じゃなくて|ではなくて?|(?<=、)(?:じゃない|ごめん(?:なさい)?)、",
+    "en": r"\b(?:(?<![\w'’] )(?:(?:oh|uh|um|wait|no|i['’]m) )*(?:no,|sorry,|actually|scratch that)"
+    "|no wait|(?<!what )i meant?|or rather)",
 }
-"""Within a clause, "actually" and やっぱり are plain adverbs."""
+"""Within a clause these are plain words, as in "she said no" and 色が違う."""
 _OPEN_NEGATION = re.compile(rf"(?:\b(?:not|never|cannot|dont)|n['’]t){_GAP}*$", re.IGNORECASE)
 COMMON_OPENINGS = {"ja": ("すみません", "ちょっと", "えっと"), "en": ("please", "could you")}
 COMMON_ENDINGS = {"ja": ("ください", "くれる", "くれますか", "もらえますか"), "en": ("please",)}
