@@ -112,6 +112,15 @@ def test_a_corpus_without_text_trains_without_a_reference(manifest, tmp_path):
     assert load_model(str(tmp_path / "m")).description.features.voices == {}
 
 
+def test_the_voice_changes_for_a_manifest_without_a_language_column(manifest, tmp_path):
+    bare = rewritten(manifest, "any.tsv", lambda line: line.replace("\tlanguage", "\tnote"))
+    options = ("--model", "paper", "--where", "speaker=dan", "--voice", "en-us")
+    run("train", bare, "-o", tmp_path / "m", *options)
+    voices = load_model(str(tmp_path / "m")).description.features.voices
+    names = {language: voice.name for language, voice in voices.items()}
+    assert names == {"ja": None, "*": None, "en": "en-us"}
+
+
 def test_evaluate_writes_a_report_and_a_table_in_which_text_stays_text(manifest, tmp_path):
     odd = rewritten(manifest, "odd.tsv", lambda line: line.replace("ann", "=<b>ann"))
     outputs = ("--report", tmp_path / "r.html", "--export", tmp_path / "rows.csv")

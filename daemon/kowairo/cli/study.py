@@ -83,9 +83,14 @@ class Study:
     @property
     def design(self) -> "Description":
         """The model's description, with the changes that the options ask for."""
+        from kowairo.emotion.features import Features
         from kowairo.training.corpora.corpus import PLANE
 
-        languages = {example.clip.language for example in self.corpus.examples}
+        examples = self.corpus.examples
+        languages = {one.language_of(one.clip.text) for one in examples if one.clip.text}
+        for one in examples:
+            if not one.clip.text:  # The recogniser may hear any language that is allowed.
+                languages.update(one.languages or Features().voices)
         design = self.design_options.applied(self.model.description, languages)
         if tuple(self.axes) == PLANE:
             return design

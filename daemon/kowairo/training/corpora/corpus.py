@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from kowairo.config import Settings
 from kowairo.errors import KowairoError
 from kowairo.interfaces import Samples
+from kowairo.language.scripts import written_language
 from kowairo.tables import column_name, number
 from kowairo.training.corpora import layouts
 from kowairo.training.corpora.categories import PLACES, category
@@ -52,6 +53,15 @@ class Example:
     def calm(self) -> bool:
         """Whether it may serve as its speaker's baseline."""
         return self.clip.emotion == "neutral"
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        """Those that it may be in. A clip that names none has the setting, such as ja,en."""
+        return Settings(language=self.clip.language).languages
+
+    def language_of(self, text: str) -> str:
+        """The one of `languages` in which its given or recognised `text` is written."""
+        return written_language(text, self.languages)
 
 
 def speaker_names(examples: Sequence[Example]) -> NDArray[np.str_]:

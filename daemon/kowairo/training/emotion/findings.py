@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from kowairo.language.pronunciation import Pronouncer
+from kowairo.language.pronunciation import pronouncer
 from kowairo.prosody.groups import GROUPS, METHODS, PAPER_BEST
 from kowairo.training.emotion.dataset import Dataset
 from kowairo.training.emotion.search import COMBINATIONS, Outcome
@@ -79,14 +79,11 @@ def _compared(baseline: Values, best: Values) -> dict[str, float]:
 
 def _correlations(data: Dataset, baseline: Values, best: Values) -> dict[str, dict[str, Any]]:
     """Section IV-G. Rates explode where the baseline is nearly right, so differences too."""
-    counters = {
-        language: Pronouncer(language) for language in set(data.column("language").tolist())
-    }
     words = np.array(
         [
             sum(bool(sounds.of_reading(reading)) for _, reading in sounds.words(measured.text))
             for example, measured in zip(data.examples, data.measurements, strict=True)
-            for sounds in [counters[example.clip.language]]
+            for sounds in [pronouncer(example.language_of(measured.text))]
         ]
     )
     causes = {

@@ -83,9 +83,9 @@ def recognition_figures(data: Dataset) -> dict[str, dict[str, Any]]:
     """By language, how far the recognised text is from the given. What was dropped is wrong."""
     pairs: dict[str, list[tuple[str, str]]] = {}
     for example, measured in zip(data.examples, data.measurements, strict=True):
-        if example.clip.text:
+        if text := example.clip.text:
             heard = measured.text if measured.heard else ""
-            pairs.setdefault(example.clip.language, []).append((example.clip.text, heard))
+            pairs.setdefault(example.language_of(text), []).append((text, heard))
     return {language: error_rates(found, language) for language, found in pairs.items()}
 
 
