@@ -8,11 +8,14 @@ from kowairo.emotion.results import Baseline
 from kowairo.errors import KowairoError
 from kowairo.training.emotion.dataset import Dataset
 
+_NOBODY = ("", "unknown")
+"""The speakers that may be several people. The recorder calls every stranger unknown."""
+
 
 def with_baselines(data: Dataset, count: int, seed: int = 0) -> Dataset:
     """The rows that are left when `count` neutral ones of each speaker become their baseline."""
     random, speakers = np.random.default_rng(seed), data.speakers
-    calm = np.array([example.calm and bool(example.clip.speaker) for example in data.examples])
+    calm = np.array([one.calm and one.clip.speaker not in _NOBODY for one in data.examples])
     measurements, scored = list(data.measurements), np.zeros(len(data), bool)
     for speaker in np.unique(speakers[calm]):
         own = speakers == speaker
