@@ -16,14 +16,21 @@ def with_baselines(data: Dataset, count: int, seed: int = 0) -> Dataset:
     """The rows that are left when `count` neutral ones of each speaker become their baseline."""
     random, speakers = np.random.default_rng(seed), data.speakers
     calm = np.array([one.calm and one.clip.speaker not in _NOBODY for one in data.examples])
+    firsts: dict[object, int] = {}  # A manifest may list a recording once for each rater.
+    recordings = np.array(
+        [
+            firsts.setdefault((one.clip.path, one.clip.channel, one.clip.span), row)
+            for row, one in enumerate(data.examples)
+        ]
+    )
     measurements, scored = list(data.measurements), np.zeros(len(data), bool)
     for speaker in np.unique(speakers[calm]):
         own = speakers == speaker
-        if (own & calm).sum() < count:
+        if len(candidates := np.unique(recordings[own & calm])) < count:
             continue
-        chosen = random.choice(np.flatnonzero(own & calm), count, replace=False)
+        chosen = random.choice(candidates, count, replace=False)
         baseline = Baseline(np.mean([measurements[row].embedding for row in chosen], 0), count)
-        own[chosen] = False
+        own &= ~np.isin(recordings, chosen)
         scored |= own
         for row in np.flatnonzero(own):
             measurements[row] = replace(measurements[row], baseline=baseline)
