@@ -61,3 +61,8 @@ def test_thanks_or_an_apology_for_a_deed_is_no_request(text):
 )
 def test_another_sign_or_a_longer_number_is_no_repeat(language, text):
     assert [wording.core for wording in Wordings(language).of(text)] == [text]
+
+
+def test_maybe_softens_a_request_but_not_an_answer():
+    assert Wordings("en").of("Could you maybe stop")[-1].core == "stop"
+    assert Wordings("en").of("Maybe yes")[-1].core == "Maybe yes"

@@ -24,8 +24,9 @@ _OPENINGS = {
     "|あの(?:ね|さ)?|ね[えぇー]|はい|ほら|お[ーお]?い(?=\\W)"
     "|お願い(?:します|だから)?|どうか|とりあえず|できれば|よかったら"
     "|(?:あっ?|えっ?|ええ|うん|じゃ|では|ね)(?![ぁ-ゖー])",
-    "en": "please|(?:could|can|would|will) you|excuse me|(?:i['’]m )?sorry(?: but)?|pardon me"
-    "|hey|hi|hello|ok(?:ay)?|al(?:l ?)?right|well|so|oh|yeah|yes|now|just|kindly|maybe|possibly"
+    "en": "please|(?:could|can|would|will) you(?: please)?(?: maybe| possibly)?"
+    "|maybe you (?:can|could)|excuse me|(?:i['’]m )?sorry(?: but)?|pardon me"
+    "|hey|hi|hello|ok(?:ay)?|al(?:l ?)?right|well|so|oh|yeah|yes|now|just|kindly"
     "|go ahead and|i(?: want| need|['’]d like| would like) you to"
     "|do me a favou?r(?: and)?|i (?:was wondering|wonder) if you could",
 }
