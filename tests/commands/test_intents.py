@@ -154,3 +154,9 @@ def test_a_list_or_an_intent_may_be_named_like_a_key_of_the_format(lists, name):
         name,
         {name: "on", "room": "hall"},
     )
+
+
+@pytest.mark.parametrize("heard", ["Volume 50.", "Volume 50%.", "volume fifty percent"])
+def test_an_optional_sign_may_be_left_out(lists, heard):
+    text = 'language: en\nintents: {Set: {data: [{sentences: ["volume {0..100:n}[%| percent]"]}]}}'
+    assert lists(intents=text).intent(heard) == ("Set", {"n": 50})

@@ -22,6 +22,7 @@ from kowairo.commands.grammar import (
 )
 from kowairo.commands.results import SlotValue
 from kowairo.errors import KowairoError
+from kowairo.language.notation import folded
 
 MOST_LISTED_NUMBERS = 1000
 MOST_IN_ANY_ORDER = 8
@@ -84,7 +85,9 @@ class IntentCompiler:
             start = self._options([Option("", SlotStart(part.slot_name))])
             return Series((start, self._list(part, block, depth)))
         assert isinstance(part, parsed.Group)
-        items = tuple(self._node(item, block, depth + 1) for item in part.items)
+        # A sign such as % is spelled with no letters, so it must not win over an empty choice.
+        parts = sorted(part.items, key=_is_sign) if isinstance(part, parsed.Alternative) else None
+        items = tuple(self._node(item, block, depth + 1) for item in parts or part.items)
         if isinstance(part, parsed.Permutation):
             if len(items) > MOST_IN_ANY_ORDER:
                 raise self._error(f"over {MOST_IN_ANY_ORDER} parts may change places", "use fewer")
@@ -159,3 +162,9 @@ class IntentCompiler:
 
     def _error(self, cause: str, remedy: str) -> KowairoError:
         return KowairoError(f"{self._name}: {cause}; {remedy}")
+
+
+def _is_sign(part: parsed.Expression) -> bool:
+    if isinstance(part, parsed.TextChunk):
+        return bool(part.original_text.strip()) and not folded(part.original_text)
+    return isinstance(part, parsed.Sequence) and all(map(_is_sign, part.items))
