@@ -34,6 +34,7 @@ def test_a_number_in_words_is_read_back(number, language):
         ("ja", "- 5度、±5度、氷点下五度", "マイナス5度、プラスマイナス5度、マイナス5度"),
         ("ja", "ー5度、–5度、.5m、メニュー5", "マイナス5度、マイナス5度、0.5メートル、メニュー5"),
         ("en", "the twenty-first or forty third floor", "the 21st or 43rd floor"),
+        ("en", "twenty-second floor, thirty-second nap", "22nd floor, 30 seconds nap"),
         ("de", "zwanzig oder 1,5", "20 oder 1.5"),
     ],
 )

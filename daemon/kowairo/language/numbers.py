@@ -22,6 +22,9 @@ _LAST_ORDINALS = {"first": 1, "third": 3, "fourth": 4, "fifth": 5}
 _LAST_ORDINALS |= {"sixth": 6, "seventh": 7, "eighth": 8, "ninth": 9}
 """These end an ordinal such as twenty-first. "Thirty-second" is more often a length of time."""
 _TENS_AND_ORDINAL = re.compile(rf"(?<=[2-9])0[ -]({'|'.join(_LAST_ORDINALS)})\b", re.IGNORECASE)
+_SECOND_AS_ORDINAL = re.compile(
+    r"(?<=[2-9])0[ -]second(?= (?:floor|level|store?y|street|avenue|row|of)\b)", re.IGNORECASE
+)
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -47,6 +50,7 @@ def in_digits(text: str, language: str) -> str:
         )
         text = re.sub(r"(\d) and a half\b", r"\1.5", text)
         text = _TENS_AND_ORDINAL.sub(lambda m: f"{_LAST_ORDINALS[m[1].lower()]}{m[1][-2:]}", text)
+        text = _SECOND_AS_ORDINAL.sub("2nd", text)
     return text
 
 
