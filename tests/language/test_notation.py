@@ -35,6 +35,8 @@ def test_a_number_in_words_is_read_back(number, language):
         ("ja", "ー5度、–5度、.5m、メニュー5", "マイナス5度、マイナス5度、0.5メートル、メニュー5"),
         ("en", "the twenty-first or forty third floor", "the 21st or 43rd floor"),
         ("en", "twenty-second floor, thirty-second nap", "22nd floor, 30 seconds nap"),
+        ("en", "room one oh one or room three fifteen", "room 101 or room 315"),
+        ("en", "give room two twenty towels", "give room 2 20 towels"),
         ("de", "zwanzig oder 1,5", "20 oder 1.5"),
     ],
 )

@@ -25,6 +25,12 @@ _TENS_AND_ORDINAL = re.compile(rf"(?<=[2-9])0[ -]({'|'.join(_LAST_ORDINALS)})\b"
 _SECOND_AS_ORDINAL = re.compile(
     r"(?<=[2-9])0[ -]second(?= (?:floor|level|store?y|street|avenue|row|of)\b)", re.IGNORECASE
 )
+_ROOM = re.compile(
+    r"\b((?:room|suite|apartment|extension|flight)(?: number)? )"
+    r"(\d\d?(?:[ -](?:oh?|\d)\b){2,3}|\d\d?[ -][1-9]\d(?=[,.?!]?(?: please\W*)?$))(?![.:]?\d)",
+    re.IGNORECASE,
+)
+"""A room's number is said in pieces. Within a sentence, "room two twenty" may be two numbers."""
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -48,6 +54,7 @@ def in_digits(text: str, language: str) -> str:
         text = re.sub(
             r"(\d) point((?: \d\b)+| \d+)", lambda m: f"{m[1]}.{m[2].replace(' ', '')}", text
         )
+        text = _ROOM.sub(lambda m: m[1] + re.sub("[ -]", "", re.sub("(?i)oh?", "0", m[2])), text)
         text = re.sub(r"(\d) and a half\b", r"\1.5", text)
         text = _TENS_AND_ORDINAL.sub(lambda m: f"{_LAST_ORDINALS[m[1].lower()]}{m[1][-2:]}", text)
         text = _SECOND_AS_ORDINAL.sub("2nd", text)
