@@ -89,6 +89,14 @@ def test_models_are_compared_on_the_same_clips(manifest, tmp_path):
     assert all(title in page for title in ("Reliability", "Confusion", "paper against default"))
 
 
+def test_folds_still_train_on_the_utterances_of_other_speakers_baselines(manifest):
+    line = ("evaluate", with_categories(manifest), "--unlabelled", "neutral", "--model", "paper")
+    whole, rest = (run(*line, "--folds", 2, *more) for more in ((), ("--baseline", 3)))
+    assert (whole["counts"]["used"], rest["counts"]["used"]) == (48, 36)
+    # This design takes no baseline, so only a change of its training could move an estimate.
+    assert rest["emotions"]["sad"] == pytest.approx(whole["emotions"]["sad"], abs=1e-4)
+
+
 def test_each_corpus_can_be_left_out(manifest, tmp_path):
     header, *rows = manifest.read_text("utf-8").splitlines()
     for name, own in (("women", rows[:24]), ("men", rows[24:])):

@@ -11,7 +11,6 @@ from kowairo.errors import KowairoError
 
 if TYPE_CHECKING:
     from kowairo.emotion.model import Description, Estimates
-    from kowairo.training.corpora.corpus import Corpus
     from kowairo.training.emotion.dataset import Dataset
 
 log = logging.getLogger(__name__)
@@ -89,6 +88,7 @@ class _Evaluated(NamedTuple):
 def _evaluated(opened: study.Study, flags: dict[str, Any]) -> _Evaluated:
     from kowairo.training.corpora.corpus import PLANE
     from kowairo.training.emotion.design import DesignOptions
+    from kowairo.training.evaluation.baselines import with_baselines
     from kowairo.training.evaluation.overlap import overlap, overlap_note
     from kowairo.training.evaluation.predictions import predict
 
@@ -103,7 +103,9 @@ def _evaluated(opened: study.Study, flags: dict[str, Any]) -> _Evaluated:
     corpus, model = opened.corpus, opened.model
     if any(example.target for example in corpus.examples):
         corpus = corpus.labelled()
-    data = _measured(opened, corpus, model.description, flags["baseline"])
+    data = opened.measure(corpus, model.description).heard_by(model.speech)
+    if flags["baseline"]:
+        data = with_baselines(data, flags["baseline"])
     known = overlap(model, data)
     if note := overlap_note(known):
         log.warning("%s: %s", opened.settings.model, note)
@@ -112,23 +114,21 @@ def _evaluated(opened: study.Study, flags: dict[str, Any]) -> _Evaluated:
 
 def _cross_validated(opened: study.Study, flags: dict[str, Any]) -> _Evaluated:
     from kowairo.training.emotion.fitting import check_size, feasible
-    from kowairo.training.evaluation.folds import fold_names, splits
+    from kowairo.training.evaluation.baselines import UNSCORED, drawn_baselines
+    from kowairo.training.evaluation.folds import Split, fold_names, splits
     from kowairo.training.evaluation.predictions import cross_validate
 
     corpus = opened.corpus.labelled(opened.axes)
     check_size(len(corpus.examples), opened.kernels)
     fold_names(corpus.examples, flags["folds"])  # a fault here is found before the long work
-    data = _measured(opened, corpus, opened.design, flags["baseline"])
+    data = opened.measure(corpus, opened.design).heard_by(opened.model.speech)
     design = feasible(opened.design, data)
     texts = data.column("text") if flags["hold_out_sentences"] else None
     parts = splits(fold_names(data.examples, flags["folds"]), texts)
-    return _Evaluated(data, cross_validate(data, design, parts), design, {"trained_on": []})
-
-
-def _measured(
-    opened: study.Study, corpus: "Corpus", design: "Description", baseline: int | None
-) -> "Dataset":
-    from kowairo.training.evaluation.baselines import with_baselines
-
-    data = opened.measure(corpus, design).heard_by(opened.model.speech)
-    return with_baselines(data, baseline) if baseline else data
+    tested = data
+    if flags["baseline"]:
+        # The rows that are not scored still train the other folds, which need their calm speech.
+        data, scored = drawn_baselines(data, flags["baseline"])
+        parts = [Split(train, test & scored) for train, test in parts if (test & scored).any()]
+        tested = data.subset(scored, UNSCORED)
+    return _Evaluated(tested, cross_validate(data, design, parts), design, {"trained_on": []})

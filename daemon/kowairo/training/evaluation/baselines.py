@@ -3,10 +3,13 @@
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kowairo.emotion.results import Baseline
 from kowairo.errors import KowairoError
 from kowairo.training.emotion.dataset import Dataset
+
+UNSCORED = "used as a baseline, or the speaker has none"
 
 _NOBODY = ("", "unknown")
 """The speakers that may be several people. The recorder calls every stranger unknown."""
@@ -14,6 +17,12 @@ _NOBODY = ("", "unknown")
 
 def with_baselines(data: Dataset, count: int, seed: int = 0) -> Dataset:
     """The rows that are left when `count` neutral ones of each speaker become their baseline."""
+    whole, scored = drawn_baselines(data, count, seed)
+    return whole.subset(scored, UNSCORED)
+
+
+def drawn_baselines(data: Dataset, count: int, seed: int = 0) -> tuple[Dataset, NDArray[np.bool_]]:
+    """Every row, and which of them were given a baseline and may be scored."""
     random, speakers = np.random.default_rng(seed), data.speakers
     calm = np.array([one.calm and one.clip.speaker not in _NOBODY for one in data.examples])
     firsts: dict[object, int] = {}  # A manifest may list a recording once for each rater.
@@ -39,5 +48,4 @@ def with_baselines(data: Dataset, count: int, seed: int = 0) -> Dataset:
             f"no speaker has {count} neutral utterances and another to score; fill in the speaker "
             "and emotion columns, or lower --baseline"
         )
-    reason = "used as a baseline, or the speaker has none"
-    return replace(data, measurements=measurements).subset(scored, reason)
+    return replace(data, measurements=measurements), scored
