@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -6,6 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kowairo.emotion.model import Description, Fitting
+from kowairo.training.corpora.corpus import Example
+from kowairo.training.corpora.manifest import Clip
 from kowairo.training.emotion.search import COMBINATIONS, search
 from kowairo.training.evaluation import metrics
 from kowairo.training.evaluation.folds import fold_names, splits
@@ -31,6 +34,13 @@ def test_every_row_is_tested_once_on_a_new_speaker_and_sentence(speakers, senten
     assert (sum(test for _, test in parts) == 1).all()
     for train, test in parts:
         assert not {*names[train], *words[train]} & {*names[test], *words[test]}
+
+
+@pytest.mark.parametrize(("second", "warnings"), [("aiko", 1), ("mari", 0)])
+def test_a_name_in_two_corpora_may_be_one_person_in_two_folds(caplog, second, warnings):
+    rows = (("monday", "aiko"), ("monday", "ken"), ("tuesday", second))
+    fold_names([Example(Clip(Path(), speaker), corpus) for corpus, speaker in rows], "speaker")
+    assert ["aiko" in message for message in caplog.messages] == [True] * warnings
 
 
 def with_targets_reversed(data, speaker):

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 
 from kowairo.errors import KowairoError
 from kowairo.tables import column_name
+from kowairo.text import printable
 from kowairo.training.corpora.corpus import Example, speaker_names
 
 log = logging.getLogger(__name__)
@@ -56,13 +58,25 @@ def fold_names(examples: Sequence[Example], folds: str) -> NDArray[np.str_]:
     if len(set(names)) < 2:
         raise KowairoError(f"--folds {folds} gives one fold; cross-validation needs two or more")
     if len(set(zip(speakers, names, strict=True))) > len(set(speakers)):
-        _warn_of_shared_speakers(column)
+        _warn_once(
+            f"folds by {column!r} share speakers, so the figures will not hold for strangers"
+        )
+    elif repeated := _in_several_folds([example.clip.speaker for example in examples], names):
+        _warn_once(
+            f"speakers of the same name in several corpora, such as {printable(repeated[0])}, "
+            "count as different people; if they are not, list them in one manifest"
+        )
     return names
 
 
+def _in_several_folds(speakers: Sequence[str], folds: NDArray[np.str_]) -> list[str]:
+    counts = Counter(speaker for speaker, _ in set(zip(speakers, folds, strict=True)))
+    return sorted(speaker for speaker, count in counts.items() if speaker and count > 1)
+
+
 @cache
-def _warn_of_shared_speakers(column: str) -> None:
-    log.warning("folds by %r share speakers, so the figures will not hold for strangers", column)
+def _warn_once(message: str) -> None:
+    log.warning("%s", message)
 
 
 def splits(names: NDArray[np.str_], texts: NDArray[np.str_] | None = None) -> list[Split]:
