@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
@@ -102,7 +103,8 @@ def _html(table: Table) -> str:
 
 def _image(caption: str, figure: Figure) -> str:
     buffer = io.BytesIO()
-    with rc_context({"svg.fonttype": "none"}):  # the browser has fonts for any language
+    with rc_context({"svg.fonttype": "none"}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")  # The browser has fonts for any language.
         figure.savefig(buffer, format="svg", dpi=150, metadata={"Date": None})
     source = f"data:image/svg+xml;base64,{base64.b64encode(buffer.getvalue()).decode()}"
     return f'<h2>{escape(caption)}</h2><img alt="{escape(caption)}" src="{source}">'
