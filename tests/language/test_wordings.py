@@ -42,6 +42,8 @@ def test_a_word_may_belong_to_the_command_or_to_its_ending():
         *("止まっていただけると助かります", "止まってくださいな", "止まってお願い致します"),
         *("止まってください。よろしくお願いします。", "止まってください、ありがとう"),
         *("すみませんけれども止まって", "恐れ入ります、止まってください", "失礼ですが、止まって"),
+        *("すいませーん、今すぐ止まって", "こんにちは、一旦止まって", "いや、止まってってば"),
+        *("No, stop.", "Sorry to bother you, but would you be able to stop right away"),
         *("Alright, stop.", "Stop, thank you very much.", "Stop, if you don't mind."),
         *("Do me a favor and stop.", "I was wondering if you could stop."),
     ],

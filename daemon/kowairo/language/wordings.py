@@ -16,17 +16,21 @@ _HESITATIONS = {
 }
 _BUT = "(?:けれ?ども?|が)"
 _OPENINGS = {
-    "ja": f"(?:す[みい]|済み)ません(?:でした)?{_BUT}?|ごめん(?:なさい|ね)?|ゴメン"
+    "ja": f"(?:す[みい]|済み)ませー?ん(?:でした)?{_BUT}?|ごめん(?:なさい|ね)?|ゴメン"
     f"|悪い(?:ん(?:だ|です)|です)?(?:{_BUT}|ね)"
     f"|申し訳(?:ない|ありません|ございません)(?:ん?です|んだ)?{_BUT}?|恐れ入ります{_BUT}?"
     f"|(?:お手数です|お手数を?おかけします|失礼です){_BUT}|さ[あぁ]"
     "|ちょっと|(?:それ)?じゃ[あぁー]|それでは|そしたら"
     "|あの(?:ね|さ)?|ね[えぇー]|はい|ほら|お[ーお]?い(?=\\W)"
     "|お願い(?:します|だから)?|どうか|とりあえず|できれば|よかったら"
+    r"|(?:こんにち[はわ]|こんばん[はわ]|おはようございます|(?:今|いま)?すぐに?|一旦|いったん|ま[あぁー])(?=\W*\w)"
+    r"|(?:いや|やっぱり?)(?=[^ぁ-ゖ]\W*\w)|なんか、"
     "|(?:あっ?|えっ?|ええ|うん|じゃ|では|ね)(?![ぁ-ゖー])",
-    "en": "please|(?:could|can|would|will) you(?: please)?(?: maybe| possibly)?"
-    "|maybe you (?:can|could)|excuse me|(?:i['’]m )?sorry(?: but)?|pardon me"
-    "|hey|hi|hello|ok(?:ay)?|al(?:l ?)?right|well|so|oh|yeah|yes|now|just|kindly"
+    "en": "please|(?:could|can|would|will) you(?: please)?(?: maybe| possibly| be able to)?"
+    "|maybe you (?:can|could)|excuse me|(?:i['’]m )?sorry(?: to (?:bother|trouble) you)?(?:,? but)?"
+    "|(?:hey|hi|hello)(?: there)?|ok(?:ay)?|al(?:l ?)?right|well|so|oh|yeah|yes|now|just"
+    "|kindly|good (?:morning|afternoon|evening)(?=, )|(?:and )?then|do you think you could"
+    r"|pardon me|let['’]s|no(?=[,.!] (?:stop|wait)\b)"
     "|go ahead and|i(?: want| need|['’]d like| would like) you to"
     "|do me a favou?r(?: and)?|i (?:was wondering|wonder) if you could",
 }
@@ -37,13 +41,13 @@ _ENDINGS = {
     "|(?:くれ|もらえ|貰え|いただけ|頂け)(?:ると|たら|れば)(?:助か|たすか|うれし|嬉し|ありがた)(?:ります|る|い(?:です)?)"
     "|(?:もらって|貰って|いただいて|頂いて)も?(?:いい|良い|よろしい)(?:ですか|でしょうか|かな)?"
     f"|(?:ほしい|欲しい|(?:もらい|貰い|いただき|頂き)たい)(?:[んの]?です|んだ)?(?:{_BUT}|な)?"
-    "|(?=[ねよ]))(?:ね|よ)?ー?"
+    "|ってば|(?=[ねよ]))(?:ね|よ)?ー?"
     # Straight after て, thanks and apologies are for something that is done already.
     f"|(?<=さい){_GAP}*(?:ありがとう(?:ございます)?|す[みい]ません)"
     "|(?<=ください)(?:ね|よ)|(?:を|で|よろしく)?お願い(?:します|いたします|致します|できますか|ね)?"
     "|(?<=[ァ-ヶー])して)",
-    "en": "please|(?:thanks|thank you)(?: (?:very|so) much| a lot)?|for me|(?:right )?now"
-    "|(?:will|would|could|can) you|if you (?:can|could|would|don['’]t mind)|ok(?:ay)?",
+    "en": "please|(?:thanks|thank you)(?: (?:very|so) much| a lot)?|for (?:me|us)|(?:right )?now"
+    "|right away|(?:will|would|could|can) you|if you (?:can|could|would|don['’]t mind)|ok(?:ay)?",
 }
 _CORRECTIONS = {
     "ja": r"(?<![がはも])(?:(?:いや|いえ|違う|ちがう|間違えた|まちがえた)(?=[^ぁ-ゖ])|やっぱり?)"
