@@ -68,3 +68,17 @@ def test_another_sign_or_a_longer_number_is_no_repeat(language, text):
 def test_maybe_softens_a_request_but_not_an_answer():
     assert Wordings("en").of("Could you maybe stop")[-1].core == "stop"
     assert Wordings("en").of("Maybe yes")[-1].core == "Maybe yes"
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "core"),
+    [
+        ("ja", "3階、3階に行って", "3階に行って"),
+        ("ja", "止まってください、お願い、止まって", "止まって"),
+        ("ja", "1.1メートル", "1.1メートル"),
+        ("en", "Open the, uh, open the door.", "open the door."),
+        ("en", "Don't, don't stop.", "don't stop."),
+    ],
+)
+def test_a_false_start_is_taken_off(language, text, core):
+    assert Wordings(language).of(text)[-1].core == core

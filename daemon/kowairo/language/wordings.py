@@ -93,6 +93,10 @@ class Wordings:
         self._opening = re.compile(f"(?:{filler}|{opening}){edge}{_GAP}*", flags)
         self._ending = re.compile(f"{_GAP}*{edge}(?:{ending}|{filler}){_GAP}*$", flags)
         self._filler = re.compile(f"{edge}(?:{filler}){edge}{_GAP}*|(?<=、)(?:あの|その)、", flags)
+        between = f"(?:(?:{filler}|{opening}){edge}{_GAP}*){{0,2}}"
+        self._false_start = re.compile(
+            rf"(.{{1,40}}?)(?<!\d)(?:{ending})?[、。,.!…]+ ?{between}(?=\1{edge})", flags
+        )
         self._correction = re.compile(f"(.+)(?:{_CORRECTIONS.get(language, '(?!)')}){_GAP}*", flags)
 
     def of(self, text: str) -> list[Wording]:
@@ -114,7 +118,7 @@ class Wordings:
 
     def _shortened(self, wording: Wording) -> Iterator[Wording]:
         before, core, after, repeats = wording.before, wording.core, wording.after, wording.repeats
-        if found := self._opening.match(core):
+        for found in filter(None, (self._opening.match(core), self._false_start.match(core))):
             yield Wording(before + found[0], core[found.end() :], after, repeats)
         # An ending's first word may belong to the command, as in "turn right now".
         start = 0
