@@ -188,3 +188,19 @@ def test_a_polite_entry_is_tried_before_anything_is_taken_off(lists, said):
     entries = ["ちょっと上げて", "上げて", "ちょっと待って", "ストップして"]
     listed = lists(phrases="\n".join(f"{entry}ください" for entry in entries))
     assert listed.phrase(said) == f"{said}ください"
+
+
+@pytest.mark.parametrize(
+    ("heard", "phrase"),
+    [
+        ("停止してください。", "停止"),
+        ("コーヒーをもらえますか?", "コーヒー"),
+        ("お水お願いします", "お水をください"),
+        ("電気つけて", "電気をつけて"),
+        ("こっち来て", "こっちへ来て"),
+        *((text, None) for text in ("はなして", "停止した", "コーヒーです?", "お水", "5度上げて")),
+    ],
+)
+def test_what_follows_a_noun_may_be_said_otherwise(lists, heard, phrase):
+    entries = "停止 コーヒー お水をください 電気をつけて こっちへ来て 花 5度に上げて"
+    assert lists(phrases=entries.replace(" ", "\n")).phrase(heard) == phrase

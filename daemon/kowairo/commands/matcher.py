@@ -17,6 +17,8 @@ from kowairo.language.wordings import COMMON_ENDINGS, COMMON_OPENINGS, Wording, 
 
 _MARKS = "。、.,!?！？"
 _NEAREST = 3
+_MOST_PARAPHRASED = 2
+"""Of the barest wordings. There are two because お願いします may be part of the command."""
 _BEAM_OF_PHONES, _BEAM_OF_LETTERS = 48, 128
 """For the nearest template. A misheard word has more wrong letters than phones."""
 _FARTHEST = 0.6
@@ -74,7 +76,12 @@ class Lookup:
         # Pieces are read apart, and may sound otherwise together: 1 and 階 make イッカイ.
         if self._sounds.japanese and (passed := self._nearest_template(self._sounds.of(core))):
             found = sentence(passed)
-            return (wordings[-1], found) if found and self.agree(core, found) else None
+            if found and self.agree(core, found):
+                return wordings[-1], found
+        for wording in wordings[-_MOST_PARAPHRASED:]:
+            for other in self.matcher.wordings.paraphrases(wording.core):
+                if found := self.exact(other):
+                    return wording, found
         return None
 
     def exact(self, text: str) -> Sentence | None:

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from kowairo.language.completeness_japanese import MorphemeReader
 from kowairo.language.notation import canonical, folded
+from kowairo.language.pronunciation import pronouncer
 
 _GAP = r"[\s、。,.!?！？…・〜~]"
 _MOST_WORDINGS = 48
@@ -57,6 +59,16 @@ _CORRECTIONS = {
 }
 """Within a clause these are plain words, as in "she said no" and 色が違う."""
 _OPEN_NEGATION = re.compile(rf"(?:\b(?:not|never|cannot|dont)|n['’]t){_GAP}*$", re.IGNORECASE)
+_MOST_PARAPHRASES, _LAST_WORDS = 8, 6
+_MOTION = "(?=[行来曲帰]|向か|案内)"
+_ASKING = ("", "をください", "ください", "をお願いします", "お願いします")
+_AFTER_A_NOUN = {
+    "(?:を?し(?:とい)?て|です)$": ("",),
+    "を?(?:ください|下さい|ちょうだい|お願いします|(?:もらえ|いただけ)ますか\\??)$": _ASKING,
+    "を": ("",),
+    f"[にへ]?{_MOTION}": ("に", "へ", ""),
+}
+"""What may follow a Japanese noun, each with what means the same there."""
 COMMON_OPENINGS = {"ja": ("すみません", "ちょっと", "えっと"), "en": ("please", "could you")}
 COMMON_ENDINGS = {"ja": ("ください", "くれる", "くれますか", "もらえますか"), "en": ("please",)}
 """What is looked for even where the transcript lacks it, and what an entry may have to spare."""
@@ -116,6 +128,15 @@ class Wordings:
         # In "don't, I mean, stop" the negation may well belong to what follows.
         return text[found.end() :] if found and not _OPEN_NEGATION.search(found[1]) else None
 
+    def paraphrases(self, core: str) -> list[str]:
+        """A few other ways to say `core`, which count only if they are a command exactly."""
+        found = [core.rstrip("。.!！")]
+        for text in found:
+            others = _after_nouns(text, self._language)
+            found += [x for x in dict.fromkeys(others) if x not in found]
+            del found[1 + _MOST_PARAPHRASES :]
+        return found[1:]
+
     def _shortened(self, wording: Wording) -> Iterator[Wording]:
         before, core, after, repeats = wording.before, wording.core, wording.after, wording.repeats
         for found in filter(None, (self._opening.match(core), self._false_start.match(core))):
@@ -136,3 +157,20 @@ class Wordings:
         """Whether `text` repeats with its signs too, and is no number such as "twenty twenty"."""
         key = folded(canonical(text, self._language))
         return key in (key + key)[1:-1] and not (key[0].isdigit() and key[-1].isdigit())
+
+
+def _after_nouns(text: str, language: str) -> Iterator[str]:
+    """Japanese `text` with another particle or request after one of its nouns, or with none."""
+    reader = pronouncer(language).reader
+    words = reader.morphemes(text) if isinstance(reader, MorphemeReader) else []
+    # The reader respells numbers and signs, so only the last words can be found in the text.
+    for place in range(max(1, len(words) - _LAST_WORDS), len(words)):
+        tail = "".join(word[0] for word in words[place:]).replace("？", "?")
+        if words[place - 1][1] != "名詞" or not text.endswith(tail):
+            continue
+        head = text.removesuffix(tail)
+        for pattern, others in _AFTER_A_NOUN.items():
+            if found := re.match(pattern, tail):
+                yield from (head + other + tail[found.end() :] for other in others)
+        if words[place][1] == "動詞" or words[place][2] == "サ変接続":
+            yield f"{head}を{tail}"
