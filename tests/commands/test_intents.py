@@ -160,3 +160,26 @@ def test_a_list_or_an_intent_may_be_named_like_a_key_of_the_format(lists, name):
 def test_an_optional_sign_may_be_left_out(lists, heard):
     text = 'language: en\nintents: {Set: {data: [{sentences: ["volume {0..100:n}[%| percent]"]}]}}'
     assert lists(intents=text).intent(heard) == ("Set", {"n": 50})
+
+
+@pytest.mark.parametrize(
+    ("template", "heard", "value"),
+    [
+        ("{n}kg運んで", "五キロ運んで", 5),
+        ("{n}kg運んで", "5km運んで", None),
+        ("{n}メートル進んで", "2メートル半進んで", 2.5),
+        ("{n}分待って", "3分間だけ待って", 3),
+        ("the {n}(st|nd|rd|th) floor", "The third floor.", 3),
+        ("move {n} meters", "Move point five meters.", 0.5),
+        ("move {n} meters", "Move half a meter.", 0.5),
+        ("move {n} meters", "Move a meter and a half.", None),
+        ("wake me at 7 {n}", "Wake me at 7:05.", 5),
+    ],
+)
+def test_a_quantity_may_be_said_otherwise(lists, template, heard, value):
+    text = f"""
+    language: {"en" if template.isascii() else "ja"}
+    intents: {{Do: {{data: [{{sentences: ["{template}"]}}]}}}}
+    lists: {{n: {{range: {{from: 0, to: 20, fractions: halves}}}}}}
+    """
+    assert lists(intents=text).intent(heard) == (value and ("Do", {"n": value}))

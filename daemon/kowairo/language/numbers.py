@@ -61,6 +61,17 @@ def in_digits(text: str, language: str) -> str:
     return text
 
 
+def with_ordinals(text: str) -> str:
+    """English `text` with the ordinals that are one word in digits: "third" gives "3rd"."""
+    return _WORD.sub(lambda found: _ordinals().get(found[0].lower(), found[0]), text)
+
+
+@cache
+def _ordinals() -> dict[str, str]:
+    words = {_spelled(str(n), "en", "spellout-ordinal"): n for n in range(1, 91)}
+    return {word: f"{n}{word[-2:]}" for word, n in words.items()}
+
+
 @cache
 def _rules(language: str) -> Any:
     from unicode_rbnf import RbnfEngine

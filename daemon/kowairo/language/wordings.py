@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from kowairo.language.completeness_japanese import MorphemeReader
 from kowairo.language.notation import canonical, folded
+from kowairo.language.numbers import in_digits, with_ordinals
 from kowairo.language.pronunciation import pronouncer
 
 _GAP = r"[\s、。,.!?！？…・〜~]"
@@ -69,6 +70,27 @@ _AFTER_A_NOUN = {
     f"[にへ]?{_MOTION}": ("に", "へ", ""),
 }
 """What may follow a Japanese noun, each with what means the same there."""
+_UNIT = r"(?=(?:\w*met(?:er|re)|inch|foot|degree|second|minute|hour)s?\b)"
+_SAME = {
+    "ja": [
+        (r"(?<=\d)キロ(?![ァ-ヶ])", "キログラム"),
+        (r"(?<=\d)ミリ(?![ァ-ヶ])", "ミリリットル"),
+        (r"(?<=\d)(メートル|センチ)半", r".5\1"),
+        (r"(\d(?:メートル|センチ|c?m|度|分|秒))(?:間|[くぐ]らい|ほど|だけ)", r"\1"),
+    ],
+    "en": [
+        (r"\bhalf an hour", "30 minutes"),
+        (rf"\bhalf an? {_UNIT}", "0.5 "),
+        (rf"\b(?<!half )an? {_UNIT}", "1 "),
+        (r"(?<!\d )\b(?:oh )?point (?=\d)", "0."),
+        (r"\bhalf past (\d+)", r"\1:30"),
+        (r"(?<=\d)(?::0| oh )(?=[1-9]\b)", " "),
+        (r"(?<=\w) number (?=\d)", " "),
+        (r"\b(what|where|it|that) is\b", r"\1's"),
+        (r"\b(what|where|it|that)['’]s\b", r"\1 is"),
+    ],
+}
+"""Patterns for a text with its numbers in digits, each with what may stand in its place."""
 COMMON_OPENINGS = {"ja": ("すみません", "ちょっと", "えっと"), "en": ("please", "could you")}
 COMMON_ENDINGS = {"ja": ("ください", "くれる", "くれますか", "もらえますか"), "en": ("please",)}
 """What is looked for even where the transcript lacks it, and what an entry may have to spare."""
@@ -132,7 +154,7 @@ class Wordings:
         """A few other ways to say `core`, which count only if they are a command exactly."""
         found = [core.rstrip("。.!！")]
         for text in found:
-            others = _after_nouns(text, self._language)
+            others = [*_respelled(text, self._language), *_after_nouns(text, self._language)]
             found += [x for x in dict.fromkeys(others) if x not in found]
             del found[1 + _MOST_PARAPHRASES :]
         return found[1:]
@@ -174,3 +196,11 @@ def _after_nouns(text: str, language: str) -> Iterator[str]:
                 yield from (head + other + tail[found.end() :] for other in others)
         if words[place][1] == "動詞" or words[place][2] == "サ変接続":
             yield f"{head}を{tail}"
+
+
+def _respelled(text: str, language: str) -> list[str]:
+    """`text` with a quantity or a contraction in another form."""
+    plain = in_digits(text, language)
+    ways = [re.sub(old, new, plain, flags=re.IGNORECASE) for old, new in _SAME.get(language, ())]
+    ways += [with_ordinals(plain)] if language == "en" else []
+    return [way for way in ways if way != plain]
