@@ -148,6 +148,14 @@ def test_evaluate_writes_a_report_and_a_table_in_which_text_stays_text(manifest,
     assert float(rows[0]["pitch_max"]) > 60
 
 
+def test_a_rating_called_confidence_keeps_its_column_in_the_table(manifest, tmp_path):
+    rated = rewritten(manifest, "rated.tsv", lambda line: line.replace("arousal", "confidence"))
+    options = ("--model", "paper", "--folds", 2, "--targets", "confidence")
+    run("evaluate", rated, *options, "--export", tmp_path / "rows.csv")
+    row = next(csv.DictReader((tmp_path / "rows.csv").read_text("utf-8-sig").splitlines()))
+    assert float(row["rated_confidence"]) == pytest.approx(-0.6)
+
+
 def test_a_manifest_without_labels_gives_recognition_errors(manifest):
     bare = rewritten(manifest, "bare.tsv", lambda line: line.rsplit("\t", 2)[0])
     results = run("evaluate", bare, "--where", "speaker=carl", "--where", "text=Open the door")

@@ -31,7 +31,9 @@ def export(
         columns["start"], columns["end"] = zip(*spans, strict=True)
     columns |= {name: data.measured(name) for name in ("text", "seconds", "normalized")}
     if data.rated:
-        columns |= zip(axes, on_scale(data.targets, data.scale).T, strict=True)
+        taken = {*columns, "confidence"}
+        rated = [f"rated_{axis}" if axis in taken else axis for axis in axes]
+        columns |= zip(rated, on_scale(data.targets, data.scale).T, strict=True)
     points = on_scale(estimates.points, data.scale).T
     columns |= zip([f"estimated_{axis}" for axis in axes], points, strict=True)
     columns["confidence"] = estimates.confidences
