@@ -156,6 +156,12 @@ def test_a_rating_called_confidence_keeps_its_column_in_the_table(manifest, tmp_
     assert float(row["rated_confidence"]) == pytest.approx(-0.6)
 
 
+def test_a_language_that_is_spelled_out_is_blamed_on_the_manifest(manifest):
+    spelled = rewritten(manifest, "spelled.tsv", lambda line: line.replace("\ten\t", "\tEnglish\t"))
+    with pytest.raises(KowairoError, match=r"0\.wav has the language 'english'"):
+        run("evaluate", spelled)
+
+
 def test_a_manifest_without_labels_gives_recognition_errors(manifest):
     bare = rewritten(manifest, "bare.tsv", lambda line: line.rsplit("\t", 2)[0])
     results = run("evaluate", bare, "--where", "speaker=carl", "--where", "text=Open the door")

@@ -141,6 +141,7 @@ def opened(flags: dict[str, Any], outputs: Sequence[Path | None]) -> Iterator[St
         flags["where"], flags.get("targets"), flags["scale"], flags["vad"], flags["unlabelled"]
     )
     corpus = open_corpora(paths, settings, selection)
+    _check_languages(corpus, settings)
     design_options = DesignOptions(
         **{item.name: flags.get(item.name) for item in fields(DesignOptions)}
     )
@@ -151,6 +152,17 @@ def opened(flags: dict[str, Any], outputs: Sequence[Path | None]) -> Iterator[St
     model = load_model(settings.model)
     with workers(flags["jobs"], flags["dask"]):
         yield Study(settings, model, design_options, corpus, selection.axes, recognized, kernels)
+
+
+def _check_languages(corpus: "Corpus", settings: Settings) -> None:
+    for clip in {one.clip.language: one.clip for one in reversed(corpus.examples)}.values():
+        try:
+            settings.replace(language=clip.language)
+        except KowairoError as error:
+            raise KowairoError(
+                f"{clip.path} has the language {clip.language!r} in its manifest; "
+                "write a code such as ja or en"
+            ) from error
 
 
 def report_files(report: Path | None) -> list[Path]:
