@@ -173,6 +173,9 @@ def test_an_optional_sign_may_be_left_out(lists, heard):
         ("move {n} meters", "Move point five meters.", 0.5),
         ("move {n} meters", "Move half a meter.", 0.5),
         ("move {n} meters", "Move a meter and a half.", None),
+        ("{n}階に来て", "一回来て", None),
+        ("order {n} coffee", "Order number two coffee.", None),
+        ("table {n}", "Table number two.", 2),
         ("wake me at 7 {n}", "Wake me at 7:05.", 5),
     ],
 )

@@ -78,15 +78,16 @@ class Lookup:
             found = sentence(passed)
             if found and self.agree(core, found):
                 return wordings[-1], found
+        # These count by their spelling alone, or 一回来て would be 1階に来て.
         for wording in wordings[-_MOST_PARAPHRASED:]:
             for other in self.matcher.wordings.paraphrases(wording.core):
-                if found := self.exact(other):
+                if found := self.exact(other, by_sound=False):
                     return wording, found
         return None
 
-    def exact(self, text: str) -> Sentence | None:
+    def exact(self, text: str, by_sound: bool = True) -> Sentence | None:
         """The sentence that is spelled like `text`, or has its sound."""
-        for kind, key in self._keys(text):
+        for kind, key in self._keys(text, by_sound):
             passed, _ = self._walks[kind].follow(key)
             if key and passed and (found := sentence(passed)) and self.agree(text, found):
                 return found
@@ -175,8 +176,10 @@ class Lookup:
                 return found
         return None
 
-    def _keys(self, text: str) -> list[tuple[Key, str]]:
+    def _keys(self, text: str, by_sound: bool = True) -> list[tuple[Key, str]]:
+        written: tuple[Key, str] = ("written", folded(canonical(text, self._language)))
+        if not by_sound:
+            return [written]
         reading = self._sounds.reading(text)
         sounds = dict.fromkeys(self._sounds.of_reading(reading, final) for final in (True, False))
-        written: tuple[Key, str] = ("written", folded(canonical(text, self._language)))
         return [written, *(("sound", sound) for sound in sounds)]

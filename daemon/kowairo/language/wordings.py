@@ -85,7 +85,7 @@ _SAME = {
         (r"(?<!\d )\b(?:oh )?point (?=\d)", "0."),
         (r"\bhalf past (\d+)", r"\1:30"),
         (r"(?<=\d)(?::0| oh )(?=[1-9]\b)", " "),
-        (r"(?<=\w) number (?=\d)", " "),
+        (r"\b(room|floor|level|table|gate|seat|desk) number (?=\d)", r"\1 "),
         (r"\b(what|where|it|that) is\b", r"\1's"),
         (r"\b(what|where|it|that)['’]s\b", r"\1 is"),
     ],
