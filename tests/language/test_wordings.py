@@ -77,6 +77,7 @@ def test_maybe_softens_a_request_but_not_an_answer():
         ("ja", "止まってください、お願い、止まって", "止まって"),
         ("ja", "1.1メートル", "1.1メートル"),
         ("en", "Open the, uh, open the door.", "open the door."),
+        ("ja", "十、十五分", "十、十五分"),
         ("en", "Don't, don't stop.", "don't stop."),
     ],
 )

@@ -129,7 +129,7 @@ class Wordings:
         self._filler = re.compile(f"{edge}(?:{filler}){edge}{_GAP}*|(?<=、)(?:あの|その)、", flags)
         between = f"(?:(?:{filler}|{opening}){edge}{_GAP}*){{0,2}}"
         self._false_start = re.compile(
-            rf"(.{{1,40}}?)(?<!\d)(?:{ending})?[、。,.!…]+ ?{between}(?=\1{edge})", flags
+            rf"(.{{1,40}}?)(?:{ending})?[、。,.!…]+ ?{between}(?=\1{edge})", flags
         )
         self._correction = re.compile(f"(.+)(?:{_CORRECTIONS.get(language, '(?!)')}){_GAP}*", flags)
 
@@ -161,7 +161,11 @@ class Wordings:
 
     def _shortened(self, wording: Wording) -> Iterator[Wording]:
         before, core, after, repeats = wording.before, wording.core, wording.after, wording.repeats
-        for found in filter(None, (self._opening.match(core), self._false_start.match(core))):
+        if found := self._opening.match(core):
+            yield Wording(before + found[0], core[found.end() :], after, repeats)
+        # A number is no false start, since "twenty, twenty-five" is an estimate.
+        found = self._false_start.match(core)
+        if found and not in_digits(found[1], self._language)[-1].isdigit():
             yield Wording(before + found[0], core[found.end() :], after, repeats)
         # An ending's first word may belong to the command, as in "turn right now".
         start = 0
