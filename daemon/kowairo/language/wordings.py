@@ -66,7 +66,7 @@ _ASKING = ("", "をください", "ください", "をお願いします", "お�
 _AFTER_A_NOUN = {
     "(?:を?し(?:とい)?て|です)$": ("",),
     "を?(?:ください|下さい|ちょうだい|お願いします|(?:もらえ|いただけ)ますか\\??)$": _ASKING,
-    "を": ("",),
+    r"を(?=\w)": ("",),
     f"[にへ]?{_MOTION}": ("に", "へ", ""),
 }
 """What may follow a Japanese noun, each with what means the same there."""
