@@ -175,6 +175,7 @@ def test_an_optional_sign_may_be_left_out(lists, heard):
         ("move {n} meters", "Move a meter and a half.", None),
         ("{n}階に来て", "一回来て", None),
         ("order {n} coffee", "Order number two coffee.", None),
+        ("{n}度にして", "5度くらいにして", 5),
         ("table {n}", "Table number two.", 2),
         ("wake me at 7 {n}", "Wake me at 7:05.", 5),
     ],
@@ -183,6 +184,6 @@ def test_a_quantity_may_be_said_otherwise(lists, template, heard, value):
     text = f"""
     language: {"en" if template.isascii() else "ja"}
     intents: {{Do: {{data: [{{sentences: ["{template}"]}}]}}}}
-    lists: {{n: {{range: {{from: 0, to: 20, fractions: halves}}}}}}
+    lists: {{n: {{range: {{from: -9, to: 20, fractions: halves}}}}}}
     """
     assert lists(intents=text).intent(heard) == (value and ("Do", {"n": value}))

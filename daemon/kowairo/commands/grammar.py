@@ -69,17 +69,21 @@ class Options:
     def __init__(self, options: Sequence[Option], language: str, whole: bool = False) -> None:
         """`whole` says that they are sentences, and otherwise a number may stand before them."""
         self.options = options
-        written, sound, sounds = [], [], pronouncer(language)
+        written, loose, sound, sounds = [], [], [], pronouncer(language)
         for option in options:
             spoken = option.spoken or option.text
             ways = [option.text, spoken] if whole else [spoken, *_as_unit(spoken, language)]
             plain = [canonical(way, language) for way in dict.fromkeys(ways)]
-            spellings = {*ways, *plain, *(abbreviated(way, language) for way in plain)}
-            written += [(key, option) for key in set(map(folded, spellings))]
+            keys = set(map(folded, plain))
+            spellings = {*ways, *(abbreviated(way, language) for way in plain)}
+            written += [(key, option) for key in keys]
+            loose += [(key, option) for key in set(map(folded, spellings)) - keys]
             for way in ways[whole:]:
                 sound.append((sounds.of_reading(sounds.reading(way, True), whole), option))
             if sounds.japanese and spoken.isdigit() and not whole:
                 sound += [(way, option) for way in number_sounds(spoken, sound[-1][0])[1:]]
+        # A spelling that has lost its sign comes last, so that the key of 5 is not taken by -5.
+        written += loose
         self.indices: dict[Key, Index] = {"written": Index(written), "sound": Index(sound)}
 
 
