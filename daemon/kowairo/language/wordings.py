@@ -187,7 +187,7 @@ class Wordings:
 
 def _after_nouns(text: str, language: str) -> Iterator[str]:
     """Japanese `text` with another particle or request after one of its nouns, or with none."""
-    reader = pronouncer(language).reader
+    reader: object = pronouncer(language).reader
     words = reader.morphemes(text) if isinstance(reader, MorphemeReader) else []
     # The reader respells numbers and signs, so only the last words can be found in the text.
     for place in range(max(1, len(words) - _LAST_WORDS), len(words)):
