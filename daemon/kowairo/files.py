@@ -1,6 +1,7 @@
 """Reading the text files that users type, and writing files that are whole or absent."""
 
 import os
+import stat
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -37,8 +38,11 @@ def read_text(path: Path, encoding: str = "utf-8", limit: int = TEXT_LIMIT) -> s
 
 
 @contextmanager
-def atomic_write(path: Path, mode: int = 0o644) -> Iterator[IO[bytes]]:
-    """Open a file that replaces `path` only when the block ends without an error."""
+def atomic_write(path: Path, mode: int | None = None) -> Iterator[IO[bytes]]:
+    """Open a file that replaces `path` only when the block ends without an error.
+
+    Without a `mode`, it gets the permissions that a plain `open` would leave.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
     draft = Path(name)
@@ -47,7 +51,15 @@ def atomic_write(path: Path, mode: int = 0o644) -> Iterator[IO[bytes]]:
             yield file
             file.flush()
             os.fsync(descriptor)
-        draft.chmod(mode)
+        draft.chmod(mode or _usual_mode(path))
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _usual_mode(path: Path) -> int:
+    if path.exists():
+        return stat.S_IMODE(path.stat().st_mode)
+    umask = os.umask(0o077)
+    os.umask(umask)
+    return 0o666 & ~umask

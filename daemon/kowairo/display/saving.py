@@ -3,7 +3,6 @@
 import errno
 import itertools
 import os
-import stat
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -73,19 +72,10 @@ def output_file(path: Path) -> Iterator[IO[bytes]]:
             with path.open("wb") as file:
                 yield file
         else:
-            with atomic_write(path.resolve(), _mode(path)) as file:
+            with atomic_write(path.resolve()) as file:
                 yield file
     except OSError as error:
         raise write_error(path, error) from error
-
-
-def _mode(path: Path) -> int:
-    """The permissions that a plain `open` would leave, since transcripts may be private."""
-    if path.exists():
-        return stat.S_IMODE(path.stat().st_mode)
-    umask = os.umask(0o077)
-    os.umask(umask)
-    return 0o666 & ~umask
 
 
 def write_error(target: Path | str, error: OSError) -> KowairoError:

@@ -42,7 +42,7 @@ def write(folder: Path, model: str) -> None:
         for file in sorted(folder.rglob("*"))
         if file.is_file() and file != folder / FILE
     }
-    with atomic_write(folder / FILE) as target:
+    with atomic_write(folder / FILE, 0o644) as target:
         target.write(msgspec.json.encode(Inventory(_FORMAT, model, files)))
 
 
