@@ -50,7 +50,8 @@ def decode(file: Any, name: str, endless: bool, in_seconds: bool) -> Iterator[Bl
     options |= {"ignore_length": "1"} if endless else {}
     options |= {} if in_seconds else {"probesize": "32", "analyzeduration": "1"}
     try:
-        with av.open(file, "r", options=options) as container:
+        # Tags are not used, and recorders write them in any encoding, such as Shift JIS.
+        with av.open(file, "r", options=options, metadata_errors="ignore") as container:
             if not container.streams.audio:
                 raise KowairoError(f"{name} has no sound; give a {_FORMATS} file")
             frames = _on_time(_frames(container, name), (container.start_time or 0) / av.time_base)
