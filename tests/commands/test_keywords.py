@@ -95,6 +95,7 @@ def test_any_recogniser_serves_through_the_sound_of_its_text(listed, heard, coun
         ("stop\nplease bring me to the meeting room on the third floor", "too long for a keyword"),
         ("\n".join(f"word {n}" for n in np.arange(MOST_KEYWORDS + 1)), "over 500 keywords"),
         ("# nothing", "lists nothing"),
+        ("stop\n멈춰", "cannot be read in"),
     ],
 )
 def test_a_list_that_cannot_work_is_refused(text, message):

@@ -28,6 +28,11 @@ class KeywordSpotter:
         if len(entries) > MOST_KEYWORDS:
             raise KowairoError(f"{file.name} has over {MOST_KEYWORDS} keywords; use --phrases")
         forms = keyword_forms(entries, settings.languages)
+        if silent := next((form for form in forms if not form.sound), None):
+            raise KowairoError(
+                f"{file.name}: {silent.keyword!r} cannot be read in {silent.language!r}; "
+                "give its reading after a comma, or add its language to --language"
+            )
         self._forms = [form for form in forms if form.longest_s <= _LONGEST_S]
         fitting = {form.keyword for form in self._forms}
         if unfit := next((f for f in forms if f.keyword not in fitting), None):
