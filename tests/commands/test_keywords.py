@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 
 from kowairo.audio.keyword_windows import KeywordWindow
+from kowairo.commands.keyword_list import keyword_forms
 from kowairo.commands.keywords import MOST_KEYWORDS, KeywordSpotter
 from kowairo.commands.list_files import ListFile
 from kowairo.config import Settings
 from kowairo.errors import KowairoError
-from kowairo.interfaces import RATE, BufferedStream, Transcript, load_plugin
+from kowairo.interfaces import RATE, BufferedStream, Entry, Transcript, load_plugin
 from kowairo.training.turns.listening import keywords_in, looks
 from support.speech import hush, say, talk
 
@@ -57,6 +58,13 @@ def test_other_speech_seldom_reaches_the_decoder(recognizer, spotter, monkeypatc
     ]
     assert not any(map(spotter.spot, windows))
     assert len(passes) < len(windows)
+
+
+@pytest.mark.parametrize(("typed", "usual"), [("ｈｅｌｐ！", "help"), ("ｽﾄｯﾌﾟ", "ストップ")])
+def test_the_width_of_a_keyword_does_not_change_its_spellings(typed, usual):
+    odd, plain = (keyword_forms([Entry(text, text)], ["ja", "en"])[0] for text in (typed, usual))
+    assert odd.keyword == typed and set(odd.spellings) >= set(plain.spellings)
+    assert odd.spellings[0] == plain.spellings[0]
 
 
 class Dictation:

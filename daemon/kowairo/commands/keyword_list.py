@@ -1,5 +1,6 @@
 """The listed keywords: how they may be written, and where a transcript has their sound."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
@@ -57,7 +58,9 @@ def keyword_forms(entries: Sequence[Entry], languages: Sequence[str]) -> list[Ke
 
 
 def _form(keyword: str, spoken: str, language: str) -> KeywordForm:
-    sounds, text = pronouncer(language), keyword.strip("!?.,。、！？ ")
+    # A recogniser writes neither full-width Latin letters nor half-width kana.
+    text, spoken = (unicodedata.normalize("NFKC", one) for one in (keyword, spoken))
+    sounds, text = pronouncer(language), text.strip("!?.,。、 ")
     if language in UNSPACED:
         reading = sounds.reader.reading(spoken) if sounds.reader else spoken
         spellings = [reading if text.isascii() else text, reading, reading.translate(_TO_HIRAGANA)]
