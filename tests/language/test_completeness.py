@@ -38,6 +38,17 @@ def test_the_last_words_decide_and_the_punctuation_does_not(language, table):
     assert {text: ending_of(text, language) for text in expected} == expected
 
 
+def endings(texts, language):
+    return {ending_of(text, language) for text in texts.split("|")}
+
+
+def test_more_japanese_fillers_and_what_only_resembles_them():
+    assert endings(
+        "あのですね|えっとさ|会議室の、なんか|なんていうか|まぁ|ねえねえ|あとね", "ja"
+    ) == {Ending.HESITATION}
+    assert endings("へえー", "ja") == {Ending.REPLY}
+
+
 def test_another_language_gives_no_sign():
     assert ending_of("Ich gehe an", "de") is Ending.UNKNOWN
 
