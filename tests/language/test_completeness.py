@@ -49,6 +49,13 @@ def test_more_japanese_fillers_and_what_only_resembles_them():
     assert endings("へえー", "ja") == {Ending.REPLY}
 
 
+def test_ne_and_sa_in_the_middle_of_a_sentence():
+    assert endings("それでね|でもさ|実はですね|私はですね、|会議室をですね", "ja") == {Ending.OPEN}
+    assert endings("今日ね|昨日さ", "ja") == {Ending.UNKNOWN}
+    assert endings("じゃあね|またねー|また後でね", "ja") == {Ending.REPLY}
+    assert endings("三時からですね|いい天気ですね|待っててね", "ja") == {Ending.CLOSED}
+
+
 def test_another_language_gives_no_sign():
     assert ending_of("Ich gehe an", "de") is Ending.UNKNOWN
 

@@ -32,11 +32,12 @@ _OPENER = re.compile(
     rf"(?:す[みい]ません|(?:ね[えぇー])+|ちょっと|ん|さ[あぁー]|実は|じゃあ|っ?ていうか|あと{_INTERJECTED})"
 )
 _GREETING = re.compile(
-    r"(?:こんにち[はわ]|こんばん[はわ]|ありがとう|お願い|ちょうだい|なさい|よろしく)$"
+    r"(?:こんにち[はわ]|こんばん[はわ]|ありがとう|お願い|ちょうだい|なさい|よろしく"
+    r"|(?:じゃあ?|では|また|あとで|後で)ね[えぇー]*)$"
 )
 _EXCLAMATION = re.compile(
     r"(?:もう|いや|え|あ)?(?:なんで|どうして|なぜ|何|なに|本当に?|ほんとに?|まさか|うそ|嘘|だめ|ダメ|駄目"
-    r"|いや|嫌|最高|最悪|大丈夫|了解|もちろん|どうぞ|どうも|そう|早く|ストップ|オッケー|ok|またね)[ーっ]*"
+    r"|いや|嫌|最高|最悪|大丈夫|了解|もちろん|どうぞ|どうも|そう|早く|ストップ|オッケー|ok)[ーっ]*"
 )
 _QUESTION = re.compile(r"(?:どこ|だれ|誰|いつ|いくら|どれ|どっち|何時|なに|何)$")
 _COMPOUND_PARTICLE = re.compile(r"(?:として|によって|について|において|に対して|にとって)$")
@@ -102,6 +103,12 @@ def _after_particle(words: list[tuple[str, str, str, str]], length: int) -> Endi
     before = words[-2] if len(words) > 1 else ("", "", "", "")
     if word == "か":  # After a noun it may mean "or".
         return Ending.CLOSED if _polite(words[:-1]) else Ending.PREDICATE
+    if re.fullmatch(_INTERJECTED, word):
+        phrase = words[:-2] if before[0] == "です" else words[:-1]
+        if phrase and _leads_on(phrase[-1]):
+            return Ending.OPEN
+        if len(words) == 2 and before[2] in ("副詞可能", "代名詞"):  # 今日ね may begin a story.
+            return Ending.UNKNOWN
     if "終助詞" in subclass:
         # A particle such as ね also follows a phrase in the middle of a sentence: 私はね.
         after_phrase = before[1] == "助詞" and before[2] in ("格助詞", "係助詞")
@@ -112,6 +119,11 @@ def _after_particle(words: list[tuple[str, str, str, str]], length: int) -> Endi
     compound = _COMPOUND_PARTICLE.search("".join(written for written, *_ in words[-3:]))
     request = word in ("て", "で") and verb and not (subject or compound)
     return Ending.REQUEST if request and length <= _LONGEST_REQUEST else Ending.OPEN
+
+
+def _leads_on(word: tuple[str, str, str, str]) -> bool:
+    """Whether it is a conjunction, or a particle that leaves its phrase in need of a verb."""
+    return word[1] == "接続詞" or (word[1] == "助詞" and word[0] in ("は", "が", "を", "に"))
 
 
 def _modifies(word: tuple[str, str, str, str]) -> bool:
