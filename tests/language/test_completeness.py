@@ -56,6 +56,14 @@ def test_ne_and_sa_in_the_middle_of_a_sentence():
     assert endings("三時からですね|いい天気ですね|待っててね", "ja") == {Ending.CLOSED}
 
 
+def test_everyday_japanese_sentences_without_a_full_predicate():
+    assert endings("調子はどう?|それはなぜ|もう行かなきゃ|雨かも|それでいい", "ja") == {
+        Ending.PREDICATE
+    }
+    assert endings("もう一度|もっとゆっくり|まっすぐ|まだ", "ja") == {Ending.ANSWER}
+    assert endings("右に曲がって、まっすぐ", "ja") == {Ending.OPEN}
+
+
 def test_another_language_gives_no_sign():
     assert ending_of("Ich gehe an", "de") is Ending.UNKNOWN
 

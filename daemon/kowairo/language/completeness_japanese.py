@@ -39,7 +39,13 @@ _EXCLAMATION = re.compile(
     r"(?:もう|いや|え|あ)?(?:なんで|どうして|なぜ|何|なに|本当に?|ほんとに?|まさか|うそ|嘘|だめ|ダメ|駄目"
     r"|いや|嫌|最高|最悪|大丈夫|了解|もちろん|どうぞ|どうも|そう|早く|ストップ|オッケー|ok)[ーっ]*"
 )
-_QUESTION = re.compile(r"(?:どこ|だれ|誰|いつ|いくら|どれ|どっち|何時|なに|何)$")
+_QUESTION = re.compile(r"(?:どこ|だれ|誰|いつ|いくら|どれ|どっち|何時|なに|何|どう|なぜ|どうして)$")
+_ELLIPSIS = re.compile(r"(?:なきゃ|なくちゃ|かも)$")
+"""In speech, these end a sentence without their いけない or しれない."""
+_WHOLE_ADVERB = re.compile(
+    r"(?:もっと|もう少し)?(?:もっと|もう少し|もう一度|ゆっくり|まっすぐ|真っ直ぐ|まだ|たぶん|多分|全然)"
+)
+"""Alone, these are a request or an answer."""
 _COMPOUND_PARTICLE = re.compile(r"(?:として|によって|について|において|に対して|にとって)$")
 _POLITE = {"です", "ます", "ませ", "まし", "でし", "ましょ", "でしょ"}
 _POLITE_ENDINGS = ("ございます", "ございました", "でしょ", "ましょ", "ください")
@@ -77,7 +83,9 @@ def japanese_ending(text: str) -> Ending:
     words = [word for word in reader.morphemes(bare) if word[1] != "記号"]
     if not words:
         return Ending.UNKNOWN
-    _, part, _, form = words[-1]
+    word, part, _, form = words[-1]
+    if _ELLIPSIS.search(plain):
+        return Ending.PREDICATE
     if part == "助詞":
         return _after_particle(words, len(plain))
     if part in _INFLECTED:
@@ -85,14 +93,15 @@ def japanese_ending(text: str) -> Ending:
             return Ending.CLOSED
         if len(plain) <= _LONGEST_WORD:  # Alone, a stem is mostly a noun spelled in kana.
             return Ending.ANSWER
-        return Ending.PREDICATE if "基本形" in form else Ending.OPEN
+        # The analyser may take いい for the stem of 言う.
+        return Ending.PREDICATE if "基本形" in form or word == "いい" else Ending.OPEN
     if part == "感動詞":
         return Ending.REPLY if len(words) <= _LONGEST_REPLY else Ending.PREDICATE
-    if part in ("接続詞", "連体詞", "接頭詞", "副詞"):
-        return Ending.OPEN
     if _QUESTION.search(plain):
         return Ending.PREDICATE
-    if len(words) > 1 and words[-1][0] in _CLAUSE_NOUNS and _modifies(words[-2]):
+    if part in ("接続詞", "連体詞", "接頭詞", "副詞"):
+        return Ending.ANSWER if _WHOLE_ADVERB.fullmatch(plain) else Ending.OPEN
+    if len(words) > 1 and word in _CLAUSE_NOUNS and _modifies(words[-2]):
         return Ending.OPEN
     phrase = all(word == "の" for word, part, _, _ in words if part == "助詞")
     return Ending.ANSWER if phrase and len(plain) <= _LONGEST_ANSWER else Ending.UNKNOWN
