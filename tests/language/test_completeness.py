@@ -64,6 +64,10 @@ def test_everyday_japanese_sentences_without_a_full_predicate():
     assert endings("右に曲がって、まっすぐ", "ja") == {Ending.OPEN}
 
 
+def test_a_short_japanese_condition_is_open():
+    assert endings("着いたら|雨なら", "ja") == {Ending.OPEN}
+
+
 def test_another_language_gives_no_sign():
     assert ending_of("Ich gehe an", "de") is Ending.UNKNOWN
 

@@ -91,6 +91,8 @@ def japanese_ending(text: str) -> Ending:
     if part in _INFLECTED:
         if form.startswith("命令") or (form == "基本形" and _polite(words)):
             return Ending.CLOSED
+        if len(words) > 1 and word in ("たら", "なら"):
+            return Ending.OPEN
         if len(plain) <= _LONGEST_WORD:  # Alone, a stem is mostly a noun spelled in kana.
             return Ending.ANSWER
         # The analyser may take いい for the stem of 言う.
