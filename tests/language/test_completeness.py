@@ -68,6 +68,13 @@ def test_a_short_japanese_condition_is_open():
     assert endings("着いたら|雨なら", "ja") == {Ending.OPEN}
 
 
+def test_english_replies_in_a_row_and_letters():
+    assert endings("Stop, stop, stop!|Help, help!|Bye-bye.|Yeah, sure.|Mm-hmm.", "en") == {
+        Ending.REPLY
+    }
+    assert endings("Take me to the ER.|Tell me about A.I.", "en") == {Ending.UNKNOWN}
+
+
 def test_another_language_gives_no_sign():
     assert ending_of("Ich gehe an", "de") is Ending.UNKNOWN
 

@@ -30,10 +30,11 @@ class Ending(Enum):
 
 _FILLER = re.compile(r"u+[hm]+|e+r+m*|h+m+|a+h+|e+h+m*")
 _OPENER = re.compile(r"((hi|hello|hey|oh|ok|okay|yes) )?(excuse me|well|let me see|let's see|so)")
-_REPLY = re.compile(
-    r"((oh|ok|okay|yes|no) )*(yes|yeah|yep|no|nope|ok|okay|sure|thanks|thank you( very much)?"
-    r"|(good ?)?bye|hello|hi|good (morning|afternoon|evening|night)|stop( it)?|help( me)?|go|wow)"
+_REPLIES = (
+    r"yes|yeah|yep|no|nope|ok|okay|sure|thanks|thank you( very much)?|uh huh|mm ?hmm"
+    r"|(good ?)?bye|hello|hi|good (morning|afternoon|evening|night)|stop( it)?|help( me)?|go|wow"
 )
+_REPLY = re.compile(rf"((oh|{_REPLIES}) )*({_REPLIES})")
 # Words that often end a question, as "for" does in "what is it for", are left to the voice.
 _OPEN_WORDS = re.compile(
     r"an?|the|and|or|but|because|if|than|whether|although|unless|nor|my|your|our|their|its|every"
@@ -43,6 +44,7 @@ _OPEN_PHRASES = re.compile(
     r"\b((can|could|would|will) you( please)?|(i'd|i would) like( to)?|(can|may) i (have|get)"
     r"|i (want|need)( to)?|(where|what) (is|are))$|^please$"
 )
+_LETTERS = re.compile(r" (A|A I|ER)$")  # These are said as letters, as in "room A".
 _STRANDED = re.compile(r"to|for|with|from|at|about")
 _QUESTION_WORD = re.compile(r"\b(what|where|who|whom|which|how)\b")
 
@@ -65,12 +67,12 @@ def _english_ending(text: str) -> Ending:
     plain = unicodedata.normalize("NFKC", text).replace("’", "'")
     written = re.findall(r"[\w']+", plain) or [""]
     spoken, last = " ".join(written).lower(), written[-1].lower()
-    if _FILLER.fullmatch(last) or _OPENER.fullmatch(spoken):
-        return Ending.HESITATION
     if _REPLY.fullmatch(spoken):
         return Ending.REPLY
-    if written[-1] == "A" and len(written) > 1:  # It is a letter, as in "room A".
+    if _LETTERS.search(" ".join(written)):
         return Ending.UNKNOWN
+    if _FILLER.fullmatch(last) or _OPENER.fullmatch(spoken):
+        return Ending.HESITATION
     stranded = _STRANDED.fullmatch(last) and not _QUESTION_WORD.search(spoken)
     if stranded or _OPEN_WORDS.fullmatch(last) or _OPEN_PHRASES.search(spoken):
         return Ending.OPEN
