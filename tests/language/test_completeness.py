@@ -75,6 +75,16 @@ def test_english_replies_in_a_row_and_letters():
     assert endings("Take me to the ER.|Tell me about A.I.", "en") == {Ending.UNKNOWN}
 
 
+def test_whole_english_sentences_that_end_in_an_open_word():
+    assert endings(
+        "Where am I?|Who is she?|So do I.|That's all I need.|I don't want to.", "en"
+    ) == {Ending.UNKNOWN}
+    assert endings("I need something to write with.|What are you made of?", "en") == {
+        Ending.UNKNOWN
+    }
+    assert endings("How do I|What kind of|Where can we", "en") == {Ending.OPEN}
+
+
 def test_another_language_gives_no_sign():
     assert ending_of("Ich gehe an", "de") is Ending.UNKNOWN
 

@@ -45,6 +45,13 @@ _OPEN_PHRASES = re.compile(
     r"|i (want|need)( to)?|(where|what) (is|are))$|^please$"
 )
 _LETTERS = re.compile(r" (A|A I|ER)$")  # These are said as letters, as in "room A".
+# These end in a word that is usually open, and may yet be whole.
+_WHOLE_PHRASES = re.compile(
+    r"\b((where|who|what|how( old)?) (am|is|are|was|were) (i|we|they|he|she)"
+    r"|(so|neither) (am|do|did|can) i"
+    r"|(what|all|everything) (i|we)( want| need|'d like)|(don't (want|have|need)|love) to"
+    r"|(some|any|no)(thing|one|body) to \w+ (to|for|with|about)|what .*(made|think|thinking) of)$"
+)
 _STRANDED = re.compile(r"to|for|with|from|at|about")
 _QUESTION_WORD = re.compile(r"\b(what|where|who|whom|which|how)\b")
 
@@ -73,6 +80,8 @@ def _english_ending(text: str) -> Ending:
         return Ending.UNKNOWN
     if _FILLER.fullmatch(last) or _OPENER.fullmatch(spoken):
         return Ending.HESITATION
+    if _WHOLE_PHRASES.search(spoken):
+        return Ending.UNKNOWN
     stranded = _STRANDED.fullmatch(last) and not _QUESTION_WORD.search(spoken)
     if stranded or _OPEN_WORDS.fullmatch(last) or _OPEN_PHRASES.search(spoken):
         return Ending.OPEN
