@@ -85,6 +85,15 @@ def test_whole_english_sentences_that_end_in_an_open_word():
     assert endings("How do I|What kind of|Where can we", "en") == {Ending.OPEN}
 
 
+def test_more_english_beginnings():
+    assert endings("Um, excuse me.|Well, so|Let me think.", "en") == {Ending.HESITATION}
+    assert endings(
+        "How do I get to|Could I have|We'd like|Where's|My name is|Go left and then", "en"
+    ) == {Ending.OPEN}
+    assert endings("How about|Wait until|Um, please", "en") == {Ending.OPEN}
+    assert endings("How long is it for?", "en") == {Ending.UNKNOWN}
+
+
 def test_another_language_gives_no_sign():
     assert ending_of("Ich gehe an", "de") is Ending.UNKNOWN
 

@@ -29,7 +29,10 @@ class Ending(Enum):
 
 
 _FILLER = re.compile(r"u+[hm]+|e+r+m*|h+m+|a+h+|e+h+m*")
-_OPENER = re.compile(r"((hi|hello|hey|oh|ok|okay|yes) )?(excuse me|well|let me see|let's see|so)")
+_OPENERS = r"excuse me|well|let me (see|think)|let's see|so"
+_OPENER = re.compile(
+    rf"((hi|hello|hey|oh|ok|okay|yes|all ?right|{_FILLER.pattern}|{_OPENERS}) )*({_OPENERS})"
+)
 _REPLIES = (
     r"yes|yeah|yep|no|nope|ok|okay|sure|thanks|thank you( very much)?|uh huh|mm ?hmm"
     r"|(good ?)?bye|hello|hi|good (morning|afternoon|evening|night)|stop( it)?|help( me)?|go|wow"
@@ -39,10 +42,13 @@ _REPLY = re.compile(rf"((oh|{_REPLIES}) )*({_REPLIES})")
 _OPEN_WORDS = re.compile(
     r"an?|the|and|or|but|because|if|than|whether|although|unless|nor|my|your|our|their|its|every"
     r"|very|of|into|onto|i|we|they|he|she|(i|we|you|they|he|she|it|that|there)'(d|ll|m|re|s|ve)"
+    r"|(what|where|who|let)'s|until|between|towards?"
 )
 _OPEN_PHRASES = re.compile(
-    r"\b((can|could|would|will) you( please)?|(i'd|i would) like( to)?|(can|may) i (have|get)"
-    r"|i (want|need)( to)?|(where|what) (is|are))$|^please$"
+    r"\b((can|could|would|will) you( please)?|(i|we)('d| would) like( to)?|and then|my name is"
+    r"|(can|could|may) (i|we) (have|get)|(i|we) (want|need)( to)?|(where|what) (is|are)"
+    r"|(how|what) about)$"
+    rf"|^((hey|excuse me|{_FILLER.pattern}) )*please$"
 )
 _LETTERS = re.compile(r" (A|A I|ER)$")  # These are said as letters, as in "room A".
 # These end in a word that is usually open, and may yet be whole.
@@ -53,7 +59,7 @@ _WHOLE_PHRASES = re.compile(
     r"|(some|any|no)(thing|one|body) to \w+ (to|for|with|about)|what .*(made|think|thinking) of)$"
 )
 _STRANDED = re.compile(r"to|for|with|from|at|about")
-_QUESTION_WORD = re.compile(r"\b(what|where|who|whom|which|how)\b")
+_QUESTION_WORD = re.compile(r"\b(what|where|who|whom|which|how (long|much|many|far))\b")
 
 
 def ending_of(text: str, language: str) -> Ending:
