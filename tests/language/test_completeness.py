@@ -86,12 +86,17 @@ def test_whole_english_sentences_that_end_in_an_open_word():
 
 
 def test_more_english_beginnings():
-    assert endings("Um, excuse me.|Well, so|Let me think.", "en") == {Ending.HESITATION}
+    assert endings("Um, excuse me.|Well, so|Alright, so|Let me think.", "en") == {Ending.HESITATION}
     assert endings(
         "How do I get to|Could I have|We'd like|Where's|My name is|Go left and then", "en"
     ) == {Ending.OPEN}
     assert endings("How about|Wait until|Um, please", "en") == {Ending.OPEN}
     assert endings("How long is it for?", "en") == {Ending.UNKNOWN}
+
+
+def test_a_word_is_no_filler_or_reply_for_resembling_one():
+    assert Ending.HESITATION not in endings("ただいまぁ|まあね|まあまあ|そうなんか", "ja")
+    assert endings("Help me go|Go help", "en") == {Ending.UNKNOWN}
 
 
 def test_another_language_gives_no_sign():

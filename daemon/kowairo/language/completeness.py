@@ -31,13 +31,14 @@ class Ending(Enum):
 _FILLER = re.compile(r"u+[hm]+|e+r+m*|h+m+|a+h+|e+h+m*")
 _OPENERS = r"excuse me|well|let me (see|think)|let's see|so"
 _OPENER = re.compile(
-    rf"((hi|hello|hey|oh|ok|okay|yes|all ?right|{_FILLER.pattern}|{_OPENERS}) )*({_OPENERS})"
+    rf"((hi|hello|hey|oh|ok|okay|yes|alright|all right|{_FILLER.pattern}|{_OPENERS}) )*({_OPENERS})"
 )
 _REPLIES = (
     r"yes|yeah|yep|no|nope|ok|okay|sure|thanks|thank you( very much)?|uh huh|mm ?hmm"
-    r"|(good ?)?bye|hello|hi|good (morning|afternoon|evening|night)|stop( it)?|help( me)?|go|wow"
+    r"|(good ?)?bye|hello|hi|good (morning|afternoon|evening|night)|wow"
 )
-_REPLY = re.compile(rf"((oh|{_REPLIES}) )*({_REPLIES})")
+_CALLS = r"(stop( it)? )*stop( it)?|(help( me)? )*help( me)?|(go )*go"
+_REPLY = re.compile(rf"((oh|{_REPLIES}) )*({_REPLIES}|{_CALLS})")
 # Words that often end a question, as "for" does in "what is it for", are left to the voice.
 _OPEN_WORDS = re.compile(
     r"an?|the|and|or|but|because|if|than|whether|although|unless|nor|my|your|our|their|its|every"

@@ -22,14 +22,14 @@ _CONTEXT = 40
 
 _FILLERS = (
     r"あの[ーうぉ]*|その[ーうぉ]+|え[ーえぇっ]+と[ーぉ]*|(?<!へ)えー+|うーん+と?|んー+と?"
-    r"|なんか|(?:なん|何)[てと](?:いう|言う)か|(?<!ま[あぁー])ま[あぁ]"
+    r"|(?<!そう)なんか|(?:なん|何)[てと](?:いう|言う)か"
 )
 _INTERJECTED = r"(?:(?:です)?ね|さ)[えぇあぁー]*"
 """ね, さ and ですね end a sentence, and they also follow a phrase in the middle of one."""
 _FILLER = re.compile(rf"(?:{_FILLERS})(?:{_INTERJECTED})?$")
 _OPENER = re.compile(
     rf"(?:{_FILLERS}|あ|ちょっと)*"
-    rf"(?:す[みい]ません|(?:ね[えぇー])+|ちょっと|ん|さ[あぁー]|実は|じゃあ|っ?ていうか|あと{_INTERJECTED})"
+    rf"(?:す[みい]ません|(?:ね[えぇー])+|ちょっと|ん|[さま][あぁー]|実は|じゃあ|っ?ていうか|あと{_INTERJECTED})"
 )
 _GREETING = re.compile(
     r"(?:こんにち[はわ]|こんばん[はわ]|ありがとう|お願い|ちょうだい|なさい|よろしく"
