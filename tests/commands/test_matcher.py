@@ -205,3 +205,9 @@ def test_a_polite_entry_is_tried_before_anything_is_taken_off(lists, said):
 def test_what_follows_a_noun_may_be_said_otherwise(lists, heard, phrase):
     entries = "停止 コーヒー お水をください 電気をつけて こっちへ来て 花 5度に上げて"
     assert lists(phrases=entries.replace(" ", "\n")).phrase(heard) == phrase
+
+
+def test_a_reply_that_is_said_as_a_question_confirms_nothing(lists):
+    listed = lists(phrases="はい\n大丈夫\n止まって\nなんで？")
+    said = ["はい。", "はい?", "大丈夫？", "止まって?", "なんで?"]
+    assert list(map(listed.phrase, said)) == ["はい", None, None, "止まって", "なんで？"]

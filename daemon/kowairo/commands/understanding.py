@@ -16,6 +16,7 @@ from kowairo.commands.results import Command, Interpretation
 from kowairo.commands.rhymes import letter_probability
 from kowairo.commands.wake import WakeName
 from kowairo.interfaces import Transcript
+from kowairo.language.completeness import Ending, ending_of
 from kowairo.language.pronunciation import letters
 from kowairo.language.wordings import Wording, Wordings
 
@@ -53,6 +54,8 @@ class Understander:
         phones = heard_phones(transcript.decoder, language) if lookup else None
         if lookup and found:
             wording, sentence = found
+            if _asks_back(transcript.text, sentence, language):
+                return heard
             bare = not wording.after.strip("。!?！？")
             if bare and phones and phones.in_the_past(lookup.matcher.sounds.of(transcript.text)):
                 return heard
@@ -133,3 +136,9 @@ class Understander:
         return replace(
             heard, command=Command(goal.phrase, goal.intent, dict(goal.slots), probability)
         )
+
+
+def _asks_back(text: str, listed: Sentence, language: str) -> bool:
+    """Whether a listed reply was said as a question. はい? asks for a repeat, and is no consent."""
+    asked, expected = (one.rstrip().endswith(("?", "？")) for one in (text, listed.text))
+    return asked and not expected and ending_of(text, language) is Ending.REPLY
