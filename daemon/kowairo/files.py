@@ -14,7 +14,7 @@ from kowairo.errors import KowairoError
 TEXT_LIMIT = 256 << 20
 
 
-def expanded(name: str) -> Path:
+def expanded(name: str | Path) -> Path:
     """A typed path, with `~` as a home folder. A `~name` that is no user's stays as it is."""
     return Path(os.path.expanduser(name))  # noqa: PTH111  # Path.expanduser would raise.
 
