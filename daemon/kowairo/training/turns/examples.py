@@ -23,9 +23,9 @@ _SHORTEST_PAUSE = 5
 _OTHER_LANGUAGES = "zh tr nl fr pl sv id it de cs vi ru th hi ca es pt uk"
 _SOURCES = (
     # These are the corpus, its languages, how many clips are read, and the share of ends kept.
-    ("commonvoice-ja", "ja", 275, 0.7),
+    ("commonvoice-ja", "ja", 275, 1.0),
     ("commonvoice-world", "en", 60, 1.0),
-    ("speechocean", "en", 1162, 0.4),
+    ("speechocean", "en", 1162, 0.7),
     ("crema-d", "en", 300, 0.25),
     ("emodb", "de", 80, 0.5),
     ("commonvoice-world", _OTHER_LANGUAGES, 450, 0.2),
