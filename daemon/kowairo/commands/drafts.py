@@ -30,12 +30,12 @@ class Candidate:
     """The phone network's log probability of it, if there are phones."""
     cues: dict[str, float] = field(default_factory=dict)
     changes: list[dict[str, float]] = field(default_factory=list)
-    """More cues for each word that differs from the transcript, if those are weighed apart."""
+    """In place of `cues`, those of each word that differs, if the words are weighed apart."""
 
     @property
     def claims(self) -> list[dict[str, float]]:
         """The cues of each thing that must hold if this command was said."""
-        return [self.cues | change for change in self.changes] or [self.cues]
+        return self.changes or [self.cues]
 
     @property
     def merit(self) -> float:

@@ -3,13 +3,18 @@
 Japanese does without this, since its phone network does not depend on how words are spelled.
 """
 
+from kowairo.commands.acceptance import accepted
 from kowairo.commands.alignment import stretches
 from kowairo.commands.drafts import Candidate, drafts, ranked, search_from_drafts, wordings_of
 from kowairo.commands.matcher import Lookup
 from kowairo.commands.screening import CLOSE_RIVAL, screened
 from kowairo.commands.word_changes import WordChanges
 from kowairo.interfaces import Decoder
+from kowairo.language.pronunciation import Pronouncer
 from kowairo.language.wordings import Wording
+
+_SURE = 0.95
+_MOST_PLAIN_CHANGES = 2
 
 
 def reread_candidates(
@@ -25,6 +30,8 @@ def reread_candidates(
     found, barest = drafts(lookup, wordings, None, None), wordings[-1]
     if not (found or lookup.resembles_a_template(barest.core)):
         return []
+    if len(ranked(found)) == 1 and _is_plain(found[0], decoder, sounds, first):
+        return found[:1]
     hint = matcher.glossary.hint(first)
     second = decoder.reread(matcher.language, hint, first) or first
     core = second.removeprefix(said.before).removesuffix(said.after)
@@ -43,7 +50,17 @@ def reread_candidates(
             continue
         # The hint must not turn a word that was clear into one of the list, so both have a say.
         if all(screened(one, text, aligned[text], sounds, None, None) for text in aligned):
-            one.cues, fewest = {"japanese": 0.0}, edits
             one.changes = WordChanges(decoder, sounds, first, aligned[first]).cues(hint)
+            fewest = edits
             kept += [one] * bool(one.changes)
     return kept
+
+
+def _is_plain(one: Candidate, decoder: Decoder, sounds: Pronouncer, heard: str) -> bool:
+    """Whether the command is sure even without a hint, which saves most of the time."""
+    aligned = stretches(heard, one.spoken, sounds)
+    few = sum(stretch.edits > 0 for stretch in aligned) <= _MOST_PLAIN_CHANGES
+    if few and screened(one, heard, aligned, sounds, None, None):
+        one.changes = WordChanges(decoder, sounds, heard, aligned).cues("")
+    choice = accepted([one.claims]) if one.changes else None
+    return choice is not None and choice[1] >= _SURE

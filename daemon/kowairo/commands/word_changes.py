@@ -37,10 +37,11 @@ class WordChanges:
         own, *plain = self._decoder.score([self._heard, *texts], language)
         if overruled(own, plain[0] - own, self._sounds, decoded=True):
             return []
-        hinted = [sum(scores) for scores in self._decoder.token_scores(texts, language, hint)]
+        hinted = [*map(sum, self._decoder.token_scores(texts, language, hint))] if hint else plain
         columns = {"lead": _leads(plain, -15, 5), "hinted_lead": _leads(hinted, -12, 8)}
         columns |= _lengths("letters", list(map(self._sounds.of, texts))) | self._by_phones()
-        return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+        rows = zip(*columns.values(), strict=True)
+        return [dict(zip(columns, row, strict=True), japanese=0.0) for row in rows]
 
     def _by_phones(self) -> dict[str, list[float]]:
         """Whisper finds "iced coffee" a likely stand-in for "house coffee". The phones do not."""
