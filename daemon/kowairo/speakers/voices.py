@@ -29,7 +29,7 @@ _WORD_BONUS = 5.0  # A short word seldom comes from a newcomer.
 _CALM_AGITATION = -0.15  # Values below this differ between calm people, and so count as equal.
 _USUAL_AGITATION = 0.2  # One person's calm sentences stay within this much of their mean.
 _AGITATION_BONUS = 20.0  # This is for each unit of change beyond that.
-_MOST_AGITATION_BONUS = 8.0
+_MOST_AGITATION_BONUS = 5.0  # With more, a calm stranger is taken for a lively voice before them.
 
 
 @dataclass
