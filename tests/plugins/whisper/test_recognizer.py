@@ -1,3 +1,4 @@
+import math
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -11,6 +12,7 @@ from kowairo.interfaces import RATE
 from kowairo.language.pronunciation import letters
 from kowairo_plugins.silero import Silero
 from kowairo_plugins.whisper.decoder import TokenTree
+from kowairo_plugins.whisper.pieces import pieces
 from kowairo_plugins.whisper.recognizer import Whisper
 from kowairo_plugins.whisper.rescoring import EncodedSpeech
 from kowairo_plugins.whisper.transcriber import Transcriber
@@ -146,8 +148,9 @@ def test_the_finished_pieces_of_a_long_utterance_are_decoded_once(whisper, monke
         whisper.model, "memory", lambda one: heard.append(one.length) or memory(one)
     )
     whisper.transcribe(samples)
-    assert len(heard) == 1
-    assert heard[0] * 320 <= 8 * RATE < len(samples)
+    *finished, _ = pieces(samples[:-RATE])
+    assert finished
+    assert heard == [math.ceil(len(piece) / 320) for piece in pieces(samples)[len(finished) :]]
 
 
 def test_threads_do_not_disturb_each_other(whisper):
