@@ -15,6 +15,7 @@ from kowairo.language.wordings import Wording
 
 _SURE = 0.95
 _MOST_PLAIN_CHANGES = 2
+"""A command that is this probable without a hint, and changes so few words, is not read again."""
 
 
 def reread_candidates(
