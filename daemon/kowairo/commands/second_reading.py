@@ -3,6 +3,8 @@
 Japanese does without this, since its phone network does not depend on how words are spelled.
 """
 
+from functools import cache, partial
+
 from kowairo.commands.acceptance import accepted
 from kowairo.commands.alignment import stretches
 from kowairo.commands.drafts import Candidate, drafts, ranked, search_from_drafts, wordings_of
@@ -31,7 +33,8 @@ def reread_candidates(
     found, barest = drafts(lookup, wordings, None, None), wordings[-1]
     if not (found or lookup.resembles_a_template(barest.core)):
         return []
-    if len(ranked(found)) == 1 and _is_plain(found[0], decoder, sounds, first):
+    words = cache(partial(WordChanges, decoder, sounds, first))
+    if len(ranked(found)) == 1 and _is_plain(found[0], words(found[0].spoken), sounds, first):
         return found[:1]
     hint = matcher.glossary.hint(first)
     second = decoder.reread(matcher.language, hint, first) or first
@@ -44,24 +47,23 @@ def reread_candidates(
     for one in found:
         if kept and (len(kept) > 1 or one.lead < found[0].lead - CLOSE_RIVAL):
             break
-        aligned = {text: stretches(text, one.spoken, sounds) for text in (first, second)}
+        aligned = {first: words(one.spoken).aligned, second: stretches(second, one.spoken, sounds)}
         edits = sum(stretch.edits for stretch in aligned[second])
         # A command that is both farther from the reading and less likely is no rival.
         if kept and edits > fewest:
             continue
         # The hint must not turn a word that was clear into one of the list, so both have a say.
         if all(screened(one, text, aligned[text], sounds, None, None) for text in aligned):
-            one.changes = WordChanges(decoder, sounds, first, aligned[first]).cues(hint)
+            one.changes = words(one.spoken).cues(hint)
             fewest = edits
             kept += [one] * bool(one.changes)
     return kept
 
 
-def _is_plain(one: Candidate, decoder: Decoder, sounds: Pronouncer, heard: str) -> bool:
+def _is_plain(one: Candidate, words: WordChanges, sounds: Pronouncer, heard: str) -> bool:
     """Whether the command is sure even without a hint, which saves most of the time."""
-    aligned = stretches(heard, one.spoken, sounds)
-    few = sum(stretch.edits > 0 for stretch in aligned) <= _MOST_PLAIN_CHANGES
-    if few and screened(one, heard, aligned, sounds, None, None):
-        one.changes = WordChanges(decoder, sounds, heard, aligned).cues("")
+    few = sum(stretch.edits > 0 for stretch in words.aligned) <= _MOST_PLAIN_CHANGES
+    if few and screened(one, heard, words.aligned, sounds, None, None):
+        one.changes = words.cues("")
     choice = accepted([one.claims]) if one.changes else None
     return choice is not None and choice[1] >= _SURE

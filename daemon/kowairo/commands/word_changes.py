@@ -5,8 +5,9 @@ shows even if the command mends another part of the sentence.
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 
-from kowairo.commands.alignment import Stretch, spliced
+from kowairo.commands.alignment import spliced, stretches
 from kowairo.commands.keyword_network import BLOCK, phone_scores
 from kowairo.commands.phone_scores import HeardPhones
 from kowairo.commands.screening import overruled
@@ -20,12 +21,11 @@ _MOST_SOUNDS = 6  # A greater change of length tells no more.
 
 
 class WordChanges:
-    """A command, `aligned` with the transcript `heard`."""
+    """A command as it would be `spoken`, beside the transcript `heard`."""
 
-    def __init__(
-        self, decoder: Decoder, sounds: Pronouncer, heard: str, aligned: Sequence[Stretch]
-    ) -> None:
+    def __init__(self, decoder: Decoder, sounds: Pronouncer, heard: str, spoken: str) -> None:
         self._decoder, self._sounds, self._heard = decoder, sounds, heard
+        self.aligned = aligned = stretches(heard, spoken, sounds)
         places = [n for n, stretch in enumerate(aligned) if stretch.edits]
         # A command that sounds just like the transcript makes one change, of nothing.
         rivals = [spliced(aligned, unmended) for unmended in places] or [spliced(aligned)]
@@ -34,15 +34,21 @@ class WordChanges:
     def cues(self, hint: str) -> list[Cues]:
         """One set for each change. There are none if the transcript is too clear to set aside."""
         texts, language = self._texts, self._sounds.language
-        own, *plain = self._decoder.score([self._heard, *texts], language)
+        own, *plain = self._unhinted
         if overruled(own, plain[0] - own, self._sounds, decoded=True):
             return []
         hinted = [*map(sum, self._decoder.token_scores(texts, language, hint))] if hint else plain
         columns = {"lead": _leads(plain, -15, 5), "hinted_lead": _leads(hinted, -12, 8)}
-        columns |= _lengths("letters", list(map(self._sounds.of, texts))) | self._by_phones()
+        columns |= _lengths("letters", list(map(self._sounds.of, texts))) | self._by_phones
         rows = zip(*columns.values(), strict=True)
         return [dict(zip(columns, row, strict=True), japanese=0.0) for row in rows]
 
+    @cached_property
+    def _unhinted(self) -> Sequence[float]:
+        """The scores of the transcript and of each text, which hold whatever the hint."""
+        return self._decoder.score([self._heard, *self._texts], self._sounds.language)
+
+    @cached_property
     def _by_phones(self) -> dict[str, list[float]]:
         """Whisper finds "iced coffee" a likely stand-in for "house coffee". The phones do not."""
         if self._sounds.language != "en" or (frames := self._decoder.frames(BLOCK)) is None:
