@@ -151,6 +151,7 @@ def test_the_finished_pieces_of_a_long_utterance_are_decoded_once(whisper, monke
     *finished, _ = pieces(samples[:-RATE])
     assert finished
     assert heard == [math.ceil(len(piece) / 320) for piece in pieces(samples)[len(finished) :]]
+    assert max(heard) * 320 <= 8 * RATE < len(samples)
 
 
 def test_threads_do_not_disturb_each_other(whisper):
