@@ -1,7 +1,6 @@
 """Support vector regression with an RBF kernel, evaluated in NumPy."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -72,13 +71,9 @@ class Estimator:
     network_gains: Samples | None = None
     """What the networks' mean is multiplied by, for each axis."""
 
-    @cached_property
-    def _vectors(self) -> Samples:
-        return self.support * np.float32(self.step)
-
     def predict(self, features: Samples) -> Samples:
         """The SVRs' part: shape (n, features) to (n, axes)."""
-        kernel = rbf(self.space.place(features), self._vectors, self.gamma)
+        kernel = rbf(self.space.place(features), self.support * np.float32(self.step), self.gamma)
         return kernel @ self.coefficients + self.intercepts
 
     def estimate(self, features: Samples, followed: Samples | None = None) -> Samples:

@@ -10,6 +10,7 @@ from kowairo.prosody.pitch import HIGHEST_HZ, pitch
 from kowairo.prosody.spectrum import SHIFT, WINDOW
 
 _MEL_BANDS = 26
+_FRAMES_AT_ONCE = 256  # The spectra of 20 s would take 30 MB together.
 
 
 def contours(samples: Samples) -> Samples:
@@ -18,12 +19,16 @@ def contours(samples: Samples) -> Samples:
     Energy is linear RMS, zcr is crossings a sample, voicing is 0..1 and pitch is in Hz.
     """
     samples = spectrum.whole_frames(samples)
-    frames = spectrum.windowed(samples)
-    spectra = spectrum.magnitudes(frames)
-    static = np.empty((len(frames), len(STATIC)), np.float32)
-    _frame_measures(samples, frames, np.asarray(np.fft.irfft(spectra**2), np.float32), static)
-    static[:, 3] = pitch(samples)
-    static[:, 4:] = spectrum.mfcc(spectra, _MEL_BANDS)
+    pitches = pitch(samples)
+    static = np.empty((len(pitches), len(STATIC)), np.float32)
+    static[:, 3] = pitches
+    for first in range(0, len(static), _FRAMES_AT_ONCE):
+        rows = static[first : first + _FRAMES_AT_ONCE]
+        piece = samples[first * SHIFT :][: (len(rows) - 1) * SHIFT + WINDOW]
+        frames = spectrum.windowed(piece)
+        spectra = spectrum.magnitudes(frames)
+        _frame_measures(piece, frames, np.asarray(np.fft.irfft(spectra**2), np.float32), rows)
+        rows[:, 4:] = spectrum.mfcc(spectra, _MEL_BANDS)
     smoothed = _smoothed(static)
     return np.hstack([smoothed, spectrum.deltas(smoothed)])
 

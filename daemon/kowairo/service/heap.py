@@ -8,6 +8,16 @@ import ctypes
 
 import psutil
 
+_LIBC = ctypes.CDLL(None)
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+
+
+def reuse_buffers() -> None:
+    """From now on, keep an utterance's buffers in the heap, since fresh pages are slow to fill."""
+    if tune := getattr(_LIBC, "mallopt", None):
+        tune(_M_MMAP_THRESHOLD, 8_000_000)
+        tune(_M_TRIM_THRESHOLD, 48_000_000)
+
 
 class Heap:
     """This process's heap. It is trimmed at once, and whenever it has grown by `slack_mb`."""
@@ -15,7 +25,7 @@ class Heap:
     def __init__(self, slack_mb: float) -> None:
         self._slack, self._limit = slack_mb * 1e6, 0.0
         self._process = psutil.Process()
-        self._trim = getattr(ctypes.CDLL(None), "malloc_trim", None)  # Only glibc has it.
+        self._trim = getattr(_LIBC, "malloc_trim", None)  # Only glibc has it.
         self.check()
 
     def check(self) -> None:

@@ -6,6 +6,8 @@ scoring many texts and a beam search are all the same kind of pass.
 """
 
 import copy
+import math
+import mmap
 from collections.abc import Sequence
 
 import numpy as np
@@ -20,7 +22,7 @@ Indices = NDArray[np.intp]
 ROOT = -1
 """The parent of a text's first token."""
 
-_SPARE = 16  # A cache that has to grow gets room for at least this many more tokens.
+_SPARE = 512  # A cache that has to grow gets room for this many more tokens.
 
 
 class TokenTree:
@@ -91,8 +93,8 @@ class TokenTree:
             self._parents.append(parent)
             self._depths.append(0 if parent == ROOT else self._depths[parent] + 1)
         if len(self._parents) > len(self._cache):
-            rows = len(self._parents) + max(_SPARE, known // 2)
-            full, self._cache = self._cache, np.empty((rows, *self._cache.shape[1:]), np.float32)
+            shape = len(self._parents) + _SPARE, *self._cache.shape[1:]
+            full, self._cache = self._cache, _untouched(shape)
             self._cache[:known] = full[:known]
         x = self._model.embeddings(official) + self._model.positions[self._depths[known:]]
         new = NewTokens(x, np.array(self._parents), self._cache, self._memory)
@@ -101,6 +103,11 @@ class TokenTree:
 
     def _log_probabilities(self, states: Samples) -> Samples:
         return log_softmax(self._model.logits(states, self.vocabulary.groups))
+
+
+def _untouched(shape: tuple[int, ...]) -> Samples:
+    """An array outside the heap. It takes memory only where it is written, and leaves no hole."""
+    return np.ndarray(shape, np.float32, mmap.mmap(-1, 4 * math.prod(shape), mmap.MAP_PRIVATE))
 
 
 def log_softmax(logits: Samples) -> Samples:

@@ -1,6 +1,7 @@
 """Whisper's encoder, of which one pass serves recognition, emotion and voice prints."""
 
 import threading
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
@@ -46,7 +47,7 @@ class Encoder:
 
     def encode(self, samples: Samples) -> "EncoderPass":
         """The pass over up to 30 s of `samples`, at any level. Equal samples share a pass."""
-        return self._passes.get(samples, lambda: EncoderPass(self, samples))
+        return self._passes.get(samples, lambda: EncoderPass(self, samples, _KEPT))
 
     def front(self, spectrogram: Samples) -> tuple[Samples, Samples]:
         """The first block's input, shape (frames, width), and the offset of each frame."""
@@ -68,10 +69,11 @@ class Encoder:
 class EncoderPass:
     """Some speech on its way through the encoder, which goes only as far as it is asked to."""
 
-    def __init__(self, encoder: Encoder, samples: Samples) -> None:
+    def __init__(self, encoder: Encoder, samples: Samples, kept: Collection[int] = ()) -> None:
+        """The output of each `kept` block stays at hand when the pass goes on."""
         if len(samples) > LONGEST:
             raise ValueError("the encoder takes at most 30 s at a time")
-        self._encoder, self._samples = encoder, samples.copy()
+        self._encoder, self._samples, self._kept = encoder, samples.copy(), kept
         self._states: dict[int, Samples] = {}
         self._lock = threading.Lock()
         self.length = max(1, -(-len(samples) // STEP))
@@ -89,7 +91,7 @@ class EncoderPass:
                 state, self.offsets = self._encoder.front(self._spectrogram())
             for number in range(done + 1, block + 1):
                 state = self._encoder.step(number, state, self.offsets)
-                if number in _KEPT or number == block:
+                if number in self._kept or number == block:
                     self._states[number] = state
             return state
 

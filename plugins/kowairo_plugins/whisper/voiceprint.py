@@ -23,7 +23,7 @@ HEAD_FILE = Path(__file__).with_name("voiceprint.safetensors")
 FUSION_FILE = Path(__file__).with_name("voiceprint_fusion.safetensors")
 
 _NETWORK_SHARE = 0.3  # The network decides this share of a cosine between two prints.
-_REMEMBERED_S = 40  # An utterance is asked about several times, and its pieces again as it grows.
+_REMEMBERED_S = 30  # An utterance is asked about several times, and its pieces again as it grows.
 _HEAD, _FUSION = load_weights(HEAD_FILE), load_weights(FUSION_FILE)
 
 

@@ -15,7 +15,7 @@ from typing import Any
 
 from kowairo.errors import KowairoError, PluginError
 from kowairo.processes import die_with_parent, private_stdout
-from kowairo.service.heap import Heap
+from kowairo.service.heap import Heap, reuse_buffers
 
 LENGTH = struct.Struct("<I")
 
@@ -74,6 +74,7 @@ def main() -> None:
             0, KowairoError(f"the {kind.name} worker cannot start: {_described(error)}: {error}")
         )
     gc.freeze()
+    reuse_buffers()
     heap = Heap(_SLACK_MB_A_LANE * lanes)
     gc.enable()
     send(0, greeting)

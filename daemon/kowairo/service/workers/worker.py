@@ -29,8 +29,8 @@ _ENVIRONMENT = {
     # Every utterance has another length. By default each thread keeps a heap of its own, with
     # freed buffers of each length, which doubles the memory.
     "MALLOC_ARENA_MAX": "1",
-    "MALLOC_MMAP_THRESHOLD_": "8000000",
-    "MALLOC_TRIM_THRESHOLD_": "48000000",
+    # What is loaded at the start stays out of the heap, where it would leave holes.
+    "MALLOC_MMAP_THRESHOLD_": "131072",
 }
 
 
