@@ -3,33 +3,6 @@ import pytest
 from kowairo.language.wordings import Wordings
 
 
-@pytest.mark.parametrize(
-    ("language", "text", "last"),
-    [
-        ("en", "Turn left, actually, turn right.", "turn right."),
-        ("en", "Turn left. Actually stop.", "stop."),
-        ("en", "Don't turn left, I mean, stop.", "stop."),
-        ("en", "Turn left, I meant turn right.", "turn right."),
-        ("ja", "3階、やっぱり5階に行って", "5階に行って"),
-        ("en", "Don't actually turn on the light.", None),
-        ("en", "Does the bus actually stop?", None),
-        ("ja", "電車がやっぱり止まって", None),
-        ("ja", "そうはいえ、帰って", None),
-        ("ja", "3階、ごめん、4階に行って", "4階に行って"),
-        ("en", "Turn left, oh no, turn right.", "turn right."),
-        ("en", "If I say no, stop.", None),
-        ("en", "When he says sorry, stop.", None),
-    ],
-)
-def test_an_adverb_within_a_sentence_corrects_nothing(language, text, last):
-    assert Wordings(language).corrected(text) == last
-
-
-@pytest.mark.parametrize("text", ["Don't, actually, stop.", "Do not, I mean, turn left."])
-def test_a_correction_does_not_part_a_negation_from_its_verb(text):
-    assert Wordings("en").corrected(text) is None
-
-
 def test_a_word_may_belong_to_the_command_or_to_its_ending():
     cores = [wording.core for wording in Wordings("en").of("Turn right now.")]
     assert cores == ["Turn right now.", "Turn right", "Turn"]
@@ -83,3 +56,29 @@ def test_maybe_softens_a_request_but_not_an_answer():
 )
 def test_a_false_start_is_taken_off(language, text, core):
     assert Wordings(language).of(text)[-1].core == core
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("止まってや", "止まってな", "止まってんか", "止まってくれへん?", "止まってもらえへんか"),
+        *("すまんが止まってくれんかのう", "早く止まって", "もう止まって", "危ない、止まって"),
+        *("止まって、今すぐ", "Whoa, stop.", "Wait, stop immediately."),
+    ],
+)
+def test_an_urgent_or_regional_request_has_its_command_as_its_core(text):
+    core = Wordings("en" if text.isascii() else "ja").of(text)[-1].core
+    assert core.lower().rstrip(".") in ("止まって", "stop")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("早く歩いて", "速く走って", "早く起きて", "早く座席まで歩いて", "もうちょっと開けて"),
+        *("止まってくれへん", "止まってな?", "止まってほしい?", "はい、いいえ"),
+        *("Right now.", "Yeah, right.", "Just left.", "Oh no!", "Wait for me."),
+    ],
+)
+def test_a_word_that_carries_meaning_is_not_taken_off(text):
+    wordings = Wordings("en" if text.isascii() else "ja").of(text)
+    assert [one.core for one in wordings if one.core] == [text]

@@ -17,6 +17,7 @@ from kowairo.commands.rhymes import letter_probability
 from kowairo.commands.wake import WakeName
 from kowairo.interfaces import Transcript
 from kowairo.language.completeness import Ending, ending_of
+from kowairo.language.corrections import correction
 from kowairo.language.pronunciation import letters
 from kowairo.language.wordings import Wording, Wordings
 
@@ -60,7 +61,8 @@ class Understander:
             if bare and phones and phones.in_the_past(lookup.matcher.sounds.of(transcript.text)):
                 return heard
             heard = replace(heard, extensible=not wording.after and lookup.goes_on(wording.core))
-            if letters(wording.core) == letters(heard.text):
+            # A paraphrase has other words than the listed sentence, so it keeps its own.
+            if letters(wording.core) == letters(heard.text) and lookup.agree(heard.text, sentence):
                 heard = replace(heard, spoken=sentence.spoken)
             return self._with(heard, transcript, sentence, language)
         if called and not letters(Wordings(language).of(said.core)[-1].core):
@@ -84,11 +86,17 @@ class Understander:
         )
 
     def _in_text(self, lookup: Lookup, texts: list[str]) -> tuple[Wording, Sentence] | None:
-        corrected = lookup.matcher.wordings.corrected(texts[-1])
-        for text in [*texts, corrected] if corrected else texts:
+        for text in texts:
             if found := lookup.find(text):
                 return found
-        return None
+        if not (made := correction(texts[-1], lookup.matcher.language)):
+            return None
+        found = lookup.find(made.replacement)
+
+        def begins_a_command(text: str) -> bool:
+            return lookup.goes_on(text) or bool(lookup.find(text))
+
+        return found if found and made.takes_back(begins_a_command) else None
 
     def _weighed(
         self,
@@ -100,7 +108,7 @@ class Understander:
         evidence: "Evidence | None",
     ) -> Interpretation:
         """The scores cannot tell which half of a self-correction they are for, so it gets none."""
-        if lookup.matcher.wordings.corrected(said.core):
+        if (made := correction(said.core, heard.language)) and made.retracted:
             return heard
         evidence = evidence if heard.language == "ja" else None
         favoured = self._commands.favoured(evidence)
@@ -139,6 +147,9 @@ class Understander:
 
 
 def _asks_back(text: str, listed: Sentence, language: str) -> bool:
-    """Whether a listed reply was said as a question. はい? asks for a repeat, and is no consent."""
+    """Whether a reply or a lone word was said as a question. はい? and キャンセル? only echo."""
     asked, expected = (one.rstrip().endswith(("?", "？")) for one in (text, listed.text))
-    return asked and not expected and ending_of(text, language) is Ending.REPLY
+    if expected or not asked:
+        return False
+    lone = language == "en" and len(text.split()) == 1
+    return lone or ending_of(text, language) in (Ending.REPLY, Ending.ANSWER)
