@@ -17,8 +17,10 @@ from kowairo.language.wordings import COMMON_ENDINGS, COMMON_OPENINGS, Wording, 
 
 _MARKS = "。、.,!?！？"
 _NEAREST = 3
-_MOST_PARAPHRASED = 2
-"""Of the barest wordings. There are two because お願いします may be part of the command."""
+_MOST_PARAPHRASED = 6
+"""Of the barest wordings. A trimming such as お願いします may be part of the command."""
+_MOST_READ = 80
+"""A longer Japanese text is looked up by its spelling alone, since reading it takes long."""
 _BEAM_OF_PHONES, _BEAM_OF_LETTERS = 48, 128
 """For the nearest template. A misheard word has more wrong letters than phones."""
 _FARTHEST = 0.6
@@ -111,8 +113,7 @@ class Lookup:
     def goes_on(self, text: str) -> bool:
         """Whether `text`, without any opening words, is the beginning of a longer sentence."""
         cores = {wording.core for wording in self.matcher.wordings.of(text) if not wording.after}
-        keys = (pair for core in cores for pair in self._keys(core))
-        return any(key and self._walks[kind].follow(key)[1] for kind, key in keys)
+        return any(map(self._begins, cores))
 
     def nearest(self, text: str) -> list[Sentence]:
         """A few plain sentences that sound like `text`, and the nearest of the templates."""
@@ -166,10 +167,15 @@ class Lookup:
                 return replace(found, goal=replace(other.goal, phrase=found.goal.phrase))
         return found
 
+    def _begins(self, text: str) -> bool:
+        return any(key and self._walks[kind].follow(key)[1] for kind, key in self._keys(text))
+
     def _more_polite(self, text: str) -> Sentence | None:
         """The sentence that is `text` with a polite word that was not said."""
         core = text.rstrip(_MARKS)
-        for polite in COMMON_ENDINGS.get(self._language, ()) if core else ():
+        if not core or (self._sounds.japanese and not self._begins(core)):
+            return None
+        for polite in COMMON_ENDINGS.get(self._language, ()):
             spaced = [f"{core} {polite}", f"{polite} {core}"]
             ways = [core + polite] if self._sounds.japanese else spaced
             if found := next(filter(None, map(self.exact, ways)), None):
@@ -178,7 +184,7 @@ class Lookup:
 
     def _keys(self, text: str, by_sound: bool = True) -> list[tuple[Key, str]]:
         written: tuple[Key, str] = ("written", folded(canonical(text, self._language)))
-        if not by_sound:
+        if not by_sound or (self._sounds.japanese and len(text) > _MOST_READ):
             return [written]
         reading = self._sounds.reading(text)
         sounds = dict.fromkeys(self._sounds.of_reading(reading, final) for final in (True, False))
