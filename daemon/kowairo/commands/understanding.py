@@ -1,5 +1,6 @@
 """Deciding which command an utterance is, if any, and whether the robot was called."""
 
+import re
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -23,6 +24,11 @@ from kowairo.language.wordings import Wording, Wordings
 
 if TYPE_CHECKING:
     from kowairo.hmm.spotter import Evidence
+
+_REQUESTING = re.compile(r"\b(?:you|please|let)\b", re.IGNORECASE)
+_STATEMENT = re.compile(
+    r"(?:i|we|you|he|she|they|it|that)(?:['’](?:m|re|s)| am| are| is)\b", re.IGNORECASE
+)
 
 
 class Understander:
@@ -55,7 +61,7 @@ class Understander:
         phones = heard_phones(transcript.decoder, language) if lookup else None
         if lookup and found:
             wording, sentence = found
-            if _asks_back(transcript.text, sentence, language):
+            if _asks_back(transcript.text, wording, sentence, language):
                 return heard
             bare = not wording.after.strip("。!?！？")
             if bare and phones and phones.in_the_past(lookup.matcher.sounds.of(transcript.text)):
@@ -146,10 +152,16 @@ class Understander:
         )
 
 
-def _asks_back(text: str, listed: Sentence, language: str) -> bool:
-    """Whether a reply or a lone word was said as a question. はい? and キャンセル? only echo."""
+def _asks_back(text: str, wording: Wording, listed: Sentence, language: str) -> bool:
+    """Whether a reply, a lone word or a statement was said as a question, which only echoes it."""
     asked, expected = (one.rstrip().endswith(("?", "？")) for one in (text, listed.text))
     if expected or not asked:
         return False
-    lone = language == "en" and len(text.split()) == 1
-    return lone or ending_of(text, language) in (Ending.REPLY, Ending.ANSWER)
+    bare = not re.search(r"\w", wording.after) and not _REQUESTING.search(text)
+    core = wording.core if bare else text
+    if language == "en":
+        words = len(core.split())
+        # "Clean room?" is too little to tell that it means "clean the room".
+        if words == 1 or words == 2 < len(listed.text.split()) or _STATEMENT.match(core):
+            return True
+    return ending_of(core, language) in (Ending.REPLY, Ending.ANSWER)

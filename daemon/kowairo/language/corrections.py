@@ -46,9 +46,11 @@ class Correction:
             return False
         core = Wordings(language).of(first)[-1].core
         if not core:
-            return not _AFTER_A_REFUSAL.match(self.replacement)
+            # Without a pause, "actually left" is the end of a story.
+            adverb = self.marker.lower().endswith("actually ")
+            return not (adverb or _AFTER_A_REFUSAL.match(self.replacement))
         if re.search(_INSTEAD, self.marker):
-            return True
+            return begins_a_command(first) or not _has_a_subject(core)
         if language == "ja" and _sets_the_scene(core):
             return False
         if begins_a_command(first) or self._shape(self.replacement).startswith(self._shape(core)):
@@ -75,11 +77,18 @@ def correction(text: str, language: str) -> Correction | None:
     return Correction(text[: last.start()], last[0], text[last.end() :], language)
 
 
+def _has_a_subject(text: str) -> bool:
+    """Whether Japanese `text` tells of something, as 昨日飲んだのは紅茶 does."""
+    return any(word in ("が", "は") and part == "助詞" for word, part, _, _ in _words(text))
+
+
 def _sets_the_scene(text: str) -> bool:
     """Whether Japanese `text` ends in a subject or a time, which belongs to what follows."""
+    last = _words(text)[-1:]
+    return any(kind == "副詞可能" or word in ("が", "は", "も", "私") for word, _, kind, _ in last)
+
+
+def _words(text: str) -> list[tuple[str, str, str, str]]:
     reader: object = pronouncer("ja").reader
     words = reader.morphemes(text) if isinstance(reader, MorphemeReader) else []
-    words = [word for word in words if word[1] != "記号" and word[2] != "終助詞"]
-    return any(
-        kind == "副詞可能" or word in ("が", "は", "も", "私") for word, _, kind, _ in words[-1:]
-    )
+    return [word for word in words if word[1] != "記号" and word[2] != "終助詞"]

@@ -14,14 +14,13 @@ _TEN = dict.fromkeys(("じゅう", "じゅっ", "じっ"), "十")
 _HUNDRED = dict.fromkeys(("ひゃく", "びゃく", "ぴゃく", "ひゃっ"), "百")
 _COUNTERS = {"じかん": "時間", "じはん": "時半", "じ": "時", "ふん": "分", "ぷん": "分"}
 _COUNTERS |= {"びょう": "秒", "かい": "階", "がい": "階", "ど": "度", "にん": "人"}
-_COUNTERS |= {"こ": "個", "ばん": "番"}
 _PARTS = _DIGIT | _TEN | _HUNDRED
 _PART = re.compile("|".join(_PARTS))
 _ONE, _TENS, _HUNDREDS = (f"(?:{'|'.join(table)})" for table in (_DIGIT, _TEN, _HUNDRED))
 _COUNTED = re.compile(
     f"(?={_PART.pattern})((?:{_ONE}?{_HUNDREDS})?(?:{_ONE}?{_TENS})?{_ONE}?)"
-    # Without a particle, いっかい is more often "once" than a floor.
-    f"(?!かい(?![にへのま]))({'|'.join(_COUNTERS)}|(?=[ァ-ヶ時分秒階度人個番]))"
+    # Without a particle, いっかい is more often "once" than a floor, and くじ is a lottery.
+    f"(?!かい(?![にへのま])|じ(?![にのまかはご]))({'|'.join(_COUNTERS)}|(?=[ァ-ヶ時分秒階度人個番]))"
 )
 
 

@@ -6,6 +6,7 @@ A rule may therefore give nonsense, but never a sentence that means something el
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import islice
 
 from kowairo.language.completeness_japanese import MorphemeReader
 from kowairo.language.kana_numbers import from_kana
@@ -14,17 +15,25 @@ from kowairo.language.numbers import in_digits, with_ordinals
 from kowairo.language.pronunciation import pronouncer
 from kowairo.language.trimmings import GIVING, PLEASE
 
-_MOST_PARAPHRASES, _MOST_LETTERS = 40, 200
+_MOST_PARAPHRASES, _MOST_PLACES, _MOST_LETTERS = 40, 6, 200
 
 _Rule = tuple[str, Sequence[str]]
 """A pattern, and what may stand in its place. In Japanese, § marks the end of a noun."""
 
 _TE_FORMS = {"いちり": "って", "みびに": "んで", "き": "いて", "ぎ": "いで"}
 _TE_FORMS_OF_ORDERS = {"えてれ": "って", "めべ": "んで", "け": "いて", "げ": "いで", "せ": "して"}
+_STEM = r"(?:(?<=[一-鿿])|(?<=\w[^\Wっし]))"
+"""What stands before the end of an order. One kana is too little, as in やれやれ."""
 _SHORT_UNIT = re.compile(r"(?<=\d)(?:キロ|ミリ)(?![ァ-ヶ])")
 _FULL_UNITS = {"キロ": "キログラム", "ミリ": "ミリリットル"}
 _REQUEST_NOUNS = ("お願い", "ちょうだい", "頂戴")
 _ASKING = ("§", "§をください", "§ください", "§をお願いします", "§お願いします")
+_HONORIFIC = "[待止進戻帰座立入開閉消教持呼運]|下が"
+"""The verbs that are known after お. Many others make a thing, as in お釣り and お絞り."""
+_NO_MEASURE = "(?<![時分秒日])(?<!メートル)(?<!センチ)"
+"""After a time or a length, に and まで differ."""
+_NO_PERSON = "(?<!さん|ゃん|くん|先生|ママ|パパ)(?<![様君])"
+"""Before a comma, a person is the one who is spoken to."""
 _JAPANESE: list[_Rule] = [
     # Quantities.
     (r"(?<=\d)(メートル|センチ)§?半", [r".5\1"]),
@@ -42,29 +51,33 @@ _JAPANESE: list[_Rule] = [
     (r"んどいて$", ["んで"]),
     (r"んといて$", ["ないで"]),
     (r"なさい$", ["¶"]),
-    (rf"[おご]([一-鿿][^おごを§]{{0,3}})§?(?:{GIVING})\??$", [r"\1¶", r"\1§して"]),
+    (rf"お((?:{_HONORIFIC})[ぁ-ゖ]{{1,2}})§?(?:{GIVING})\??$", [r"\1¶"]),
+    (rf"[おご]([一-鿿]{{2}}§)(?:{GIVING})\??$", [r"\1して"]),
     (r"(?<=行)(?:き¶|け$)", ["って"]),
     *((f"[{ends}]¶", [form]) for ends, form in _TE_FORMS.items()),
-    *((f"(?<![っし])[{ends}]$", [form]) for ends, form in _TE_FORMS_OF_ORDERS.items()),
+    *((f"{_STEM}[{ends}]$", [form]) for ends, form in _TE_FORMS_OF_ORDERS.items()),
     (r"¶|ろ$|(?<=来)い$", ["て"]),
-    # What follows a noun.
-    (r"^(\w[\w§]*[てで])、([\w§]+§)を?$", [r"\2\1"]),
-    (r"§(?:を?して|したい(?:ん?です)?(?:が|けど)?|です)$", ["§"]),
+    # What follows a noun. In this order, no rule fills the gap that another has left.
     (rf"§[をで]?{PLEASE}$", (*_ASKING, "§して")),
     (rf"§を?(?:{GIVING})\??$|(?<=\d[つ個杯])§$", _ASKING),
     (r"§(?:が(?:いい|[ほ欲]しい)(?:です|な)?|にします|でいいです)$|(?<![前後])§で$", _ASKING),
+    (r"§(?:を?して|したい(?:ん?です)?(?:が|けど)?|です)$", ["§"]),
     (r"§(?:は|って)?、?(?=どこ|いつ|いくら|何時)", ["§は", "§"]),
-    (r"(どこ|いつ|いくら|何時)§?(?:ですか|でしょうか)?\??$", [r"\1ですか", r"\1"]),
-    (r"§(?:[にへ]?(?=[行来曲帰]|向か|案内)|まで(?=行|案内))", ["§に", "§へ", "§"]),
-    (r"§[にへ](?=行|案内)", ["§まで"]),
+    (r"(?!^いくら§?$)(どこ|いつ|いくら|何時)§?(?:ですか|でしょうか)?\??$", [r"\1ですか", r"\1"]),
+    (rf"(?:{_NO_PERSON}§、|§)(?=[^\Wをにへでとがはの])|§(?=[ぁ-ゖ]{{1,4}}て$)", ["§を"]),
+    (r"§[にへ]?(?=[行来曲帰]|向か|案内)", ["§に", "§へ", "§"]),
+    (rf"{_NO_MEASURE}§(?:[にへ]|まで)(?=行|案内)", ["§に", "§へ", "§まで", "§"]),
     (r"§を(?=\w)", ["§"]),
-    (r"§、?(?=[^\Wをにへでとがはの])|§(?=[にとはで]?[ぁ-ゖ]{1,3}て$)", ["§を"]),
     (r"(?:^|(?<=[§をに]))[おご](?=(?!前)[一-鿿]+§)", [""]),
 ]
 
 _UNIT = r"(?=(?:\w*met(?:er|re)|inch|foot|feet|degree|second|minute|hour)(?:e?s)?\b)"
 _ORDERING = r"^(?:(?:can|could|may) i (?:have|get)|i(?:'d like| would like|'ll have| want))"
 _ORDERS = ("", "can i have", "can i get", "i'd like", "i would like", "i want")
+_SEPARABLE = r"^(turn|switch|pick|put(?!.* on\b))"
+_A_NOUN = r"(?=\w)(?!(?:the|an?|on|off|up|down|to|little|few)\b)"
+_A_THING = rf"{_A_NOUN}(?!(?:left|right|back|home|around|ahead|\w+wards?)\W*$)"
+"""Straight after a verb, an article makes a thing of a direction: "move the back"."""
 _ENGLISH: list[_Rule] = [
     # Quantities.
     (r"\bhalf an hour", ["30 minutes"]),
@@ -84,13 +97,17 @@ _ENGLISH: list[_Rule] = [
     (r"\b(?:okay|o\.?k)\b", ["ok", "okay"]),
     (r"\bal(?:l )?right\b", ["alright", "all right"]),
     # Requests.
-    (r"^(?:would you )?mind (\w+?)(\w)\2?ing\b", [r"\1\2", r"\1\2e", r"\1\2\2"]),
+    (r"^would you mind (\w+)(\w)\2ing\b", [r"\1\2"]),
+    (r"^would you mind (\w+)ing\b", [r"\1e"]),
+    # A short stem would have doubled its last letter, so "taping" is not from "tap".
+    (r"^would you mind (?![^aeiou]*[aeiou][^aeiouwxy]ing\b)(\w+)ing\b", [r"\1"]),
     (r"^(stop|cancel) (?:it|that)$", [r"\1"]),
     (rf"{_ORDERING}(?= (?:an?|some|\d+) )", _ORDERS),
-    (r"^(turn|switch|pick|put) (.+) (on|off|up|down)\??$", [r"\1 \3 \2"]),
-    (r"^(turn|switch|pick|put) (on|off|up|down) (the [\w ]+)", [r"\1 \3 \2"]),
-    (r"(?<=\w) the\b", [""]),
-    (r"(^\w+| (?:on|off|up|down|to)) (?!(?:the|an?|on|off|to)\b|\d)", [r"\1 the ", r"\1 a "]),
+    (rf"{_SEPARABLE} (?!(?:left|right) \w+\??$)(.+) (on|off|up|down)\??$", [r"\1 \3 \2"]),
+    (rf"{_SEPARABLE} (on|off|up|down) (the [\w ]+)", [r"\1 \3 \2"]),
+    # An article is added before any is dropped, so that none is exchanged for another.
+    (rf"(^\w+ {_A_THING}| (?:on|off|up|down|to) {_A_NOUN})(?!\d)", [r"\1the ", r"\1a "]),
+    (rf"(?<=\w) the {_A_THING}|(?<= to) the {_A_NOUN}", [" "]),
 ]
 
 
@@ -104,7 +121,7 @@ def paraphrases(text: str, language: str) -> list[str]:
         found |= dict.fromkeys(
             way[: place.start()] + place.expand(other) + way[place.end() :]
             for way in list(found)[:_MOST_PARAPHRASES]
-            for place in pattern.finditer(way)
+            for place in islice(pattern.finditer(way), _MOST_PLACES)
             for other in others
         )
     ways = dict.fromkeys(way.replace("§", "") for way in found if "¶" not in way)

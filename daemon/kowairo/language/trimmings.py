@@ -33,7 +33,7 @@ OPENINGS = {
     "|(?:hey|hi|hello)(?: there)?|ok(?:ay)?|al(?:l ?)?right|well|so|oh|yeah|yes|now|just"
     "|kindly|good (?:morning|afternoon|evening)(?=, )|(?:and )?then|do you think you could"
     r"|pardon me|let['’]s|(?:no|wait)(?=[,.!] (?:stop|wait)\b)"
-    "|whoa|actually|(?:come on|quick|hurry(?: up)?)(?=[,!] )|hurry up and"
+    "|whoa|(?:actually|come on|quick|hurry(?: up)?)(?=[,!] )|hurry up and"
     "|go ahead and|i(?: want| need|['’]d like| would like) you to"
     "|do me a favou?r(?: and)?|i (?:was wondering|wonder) if you could",
 }
@@ -50,7 +50,7 @@ GIVING = (
 PLEASE = "お願い(?:します|いたします|致します|できますか|ね)?"
 ENDINGS = {
     "ja": f"(?:(?<=[てで])[、 ]?(?:{GIVING}|ってば|ごらん|(?=[ねよ]))(?:ね|よ)?ー?"
-    "|(?<=[てで])(?:や|[えぇー]?な|んか)[あぁー]?(?![?？])"
+    "|(?<=[てで])(?:や[あぁー]?|[えぇー]?な|んか)(?![?？])"
     f"|(?<=[てで]){GAP}+(?:今|いま)?すぐに?"
     # Straight after て, thanks and apologies are for something that is done already.
     f"|(?<=さい){GAP}*(?:ありがとう(?:ございます)?|す[みい]ません)"
@@ -62,7 +62,7 @@ ENDINGS = {
 }
 IDIOMS = {
     "ja": "(?:はい|うん|ええ)<(?:いいえ|いえ|いや|ううん)>|いや<(?:はい|うん)>",
-    "en": "<right>(?!(?:please)?$)|(?:just|oh|yeah|yes|so|well|ok|okay)<right>|just<left>"
-    "|(?:oh|yes|yeah)<no>|<no>now|<wait>for",
+    "en": "<right>(?!(?:please)?$)|(?:just|oh|yeah|yes|so|well|ok|okay|whoa)<right>"
+    "|just<(?:left|ok|okay)>|(?:just|well)<done>|(?:oh|yes|yeah|whoa)<no>|<no>(?:now|ok)|<wait>for",
 }
 """With these trimmings the word in brackets means something else. Spaces and marks are left out."""
