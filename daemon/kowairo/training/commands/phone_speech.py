@@ -19,7 +19,7 @@ from kowairo.training.commands.phone_texts import Babbler
 from kowairo.training.commands.strangers import stranger
 from kowairo.training.corpora import degradation
 from kowairo.training.corpora.manifest import Clip, read_manifest
-from kowairo.training.corpora.rooms import in_room, with_noise
+from kowairo.training.corpora.rooms import in_room, training_rooms, with_noise
 
 HELD_OUT = ("nitech", "cv031", "cv032")
 """The speakers of the trials, whom the network does not hear in its first stage."""
@@ -117,7 +117,7 @@ def _surroundings(corpora: Path) -> tuple[list[Path], list[Path]]:
         if clip.value("split") == "train" and clip.value("label") in steady
     ]
     long = [corpora / f"noise/{name}.opus" for name in ("boiler", "running_tap", "washing_machine")]
-    return sorted((corpora / "rooms").rglob("*.flac")), sounds + long * 5
+    return training_rooms(corpora), sounds + long * 5
 
 
 @cache

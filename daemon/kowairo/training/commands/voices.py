@@ -10,7 +10,7 @@ import soxr
 
 from kowairo.interfaces import RATE, Samples, load_plugin
 from kowairo.training.commands.strangers import stranger
-from kowairo.training.corpora.rooms import in_room
+from kowairo.training.corpora.rooms import in_room, training_rooms
 
 Voice = Callable[[str], Samples]
 
@@ -35,8 +35,8 @@ def piper_voice(file: Path) -> Voice:
 def in_noise(samples: Samples, corpora: Path, snr_db: float, seed: int) -> Samples:
     """`samples` between two pauses, over one of the training noises, and at times in a room."""
     random = np.random.default_rng(seed)
-    rooms = sorted((corpora / "rooms").rglob("*.flac"))
-    room = rooms[random.integers(len(rooms))] if rooms and random.random() < 0.3 else None
+    rooms = training_rooms(corpora)
+    room = rooms[random.integers(len(rooms))] if random.random() < 0.3 else None
     padded = np.pad(samples * np.float32(0.3 / np.abs(samples).max()), RATE // 3)
     noise = corpora / "noise" / _NOISES[random.integers(len(_NOISES))]
     return in_room(padded, room, noise, snr_db, direct_db=6, seed=seed)

@@ -9,9 +9,16 @@ from scipy.signal import fftconvolve
 from kowairo.audio.conversion import read_audio
 from kowairo.audio.levels import level_db
 from kowairo.interfaces import RATE, Samples
+from kowairo.training.corpora.manifest import read_manifest
 
 _LONGEST_RESPONSE_S = 2
 _FIRST_ECHO = RATE // 200  # samples from the direct sound to the room's response: 5 ms
+
+
+def training_rooms(corpora: Path) -> list[Path]:
+    """The recorded responses in the folder `rooms` that are not kept for tests."""
+    rooms = read_manifest(corpora / "rooms/manifest.tsv")
+    return [room.path for room in rooms if room.value("split") != "test"]
 
 
 def with_noise(samples: Samples, noise: Samples, snr_db: float) -> Samples:
@@ -49,13 +56,14 @@ def in_room(
     microphone, and one of -5 is across the room. `seed` chooses the stretch of the noise.
     """
     if room:
-        samples = reverberated(samples, with_direct_sound(_recording(room), direct_db))
+        samples = reverberated(samples, with_direct_sound(recording(room), direct_db))
     if noise:
-        sound = _recording(noise)
+        sound = recording(noise)
         start = np.random.default_rng(seed).integers(len(sound))
         stretch = sound.take(np.arange(start, start + len(samples)), mode="wrap")
         samples = with_noise(samples, stretch, snr_db)
     return samples / max(np.float32(1), np.abs(samples).max())
 
 
-_recording = lru_cache(128)(read_audio)
+recording = lru_cache(128)(read_audio)
+"""The samples of a room's or a noise's file, which is read only once."""
