@@ -54,3 +54,13 @@ def test_any_input_gives_384_finite_values(length, level):
     values = functionals(contours(level * np.random.default_rng(length).uniform(-1, 1, length)))
     assert values.size == 384
     assert np.isfinite(values).all()
+
+
+@pytest.mark.parametrize("frames_at_once", [1, 7, 10_000])
+def test_contours_do_not_depend_on_how_many_frames_are_measured_at_once(
+    frames_at_once, monkeypatch
+):
+    speech = np.tile(say("今日は天気がいいですね"), 2)
+    usual = contours(speech)
+    monkeypatch.setattr("kowairo.prosody.contours._FRAMES_AT_ONCE", frames_at_once)
+    np.testing.assert_allclose(contours(speech), usual, atol=1e-3)

@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from kowairo_plugins.whisper import decoder
 from kowairo_plugins.whisper.beam import decode
 from kowairo_plugins.whisper.decoder import ROOT
 from kowairo_plugins.whisper.rescoring import EncodedSpeech
@@ -26,6 +27,11 @@ def test_a_token_s_result_is_the_same_alone_and_in_a_tree(speech):
     steps = [alone.extend([token])[0] for token in (100, 200, 300)]
     tree = speech.tree("ja").grow([7, 100, 8, 200, 9, 300], [ROOT, ROOT, 0, 1, 1, 3])
     np.testing.assert_array_equal(tree[[1, 3, 5]], steps)
+
+
+def test_a_cache_that_has_to_grow_keeps_the_earlier_tokens(speech, plain, monkeypatch):
+    monkeypatch.setattr(decoder, "_SPARE", 1)
+    np.testing.assert_array_equal(decode(speech.tree("ja"), 30).scores, plain.scores)
 
 
 @settings(max_examples=12)
