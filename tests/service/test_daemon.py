@@ -104,8 +104,13 @@ def vosk(tmp_path_factory):
 
 def through_vosk(vosk, samples, folder):
     options, env = vosk
-    write_wav(folder / "a.wav", np.concatenate([hush(0.5), samples]))
-    with Daemon("--input", folder / "a.wav", *options, env=env) as daemon:
+    samples, held = np.concatenate([hush(0.5), samples]), len(samples) // 3
+    write_wav(folder / "a.wav", samples)
+    with Daemon(*options, env=env) as daemon:
+        # The end is held back, so that a slow machine has time for a partial too.
+        daemon.ready().play(samples[:-held])
+        daemon.wait("recognition.partial")
+        daemon.play(samples[-held:])
         texts = daemon.finish()
     assert daemon.of("recognition.partial")[0]["seq"] < daemon.of("speech.end")[-1]["seq"]
     offline = kowairo("analyze", folder / "a.wav", "--json", *options, env={**os.environ, **env})
