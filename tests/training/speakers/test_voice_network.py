@@ -25,6 +25,7 @@ def test_training_and_the_daemon_compute_the_same_network():
 
 def test_a_short_training_gives_a_network_like_the_shipped_one(test_data, monkeypatch):
     monkeypatch.setattr(voice_crops, "_SYNTHETIC_NOISES", 3)
+    monkeypatch.setattr(voice_crops, "_ROOMS", 5)
     folder = test_data / "corpora"
     examples = voice_material.examples(folder, {"crema-d": ["fold=2"]})[::100]
     crops = voice_crops.Crops(examples, voice_material.Surroundings(folder))

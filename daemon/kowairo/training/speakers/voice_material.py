@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
+import soxr
 from numpy.typing import NDArray
 
 from kowairo.audio.conversion import read_audio
@@ -14,7 +15,13 @@ from kowairo.interfaces import FRAME, RATE, Samples
 from kowairo.training.corpora.corpus import Example, Selection, open_corpora
 from kowairo.training.corpora.degradation import coloured, cropped, noise
 from kowairo.training.corpora.manifest import read_manifest
-from kowairo.training.corpora.rooms import in_room, with_noise
+from kowairo.training.corpora.rooms import (
+    in_room,
+    recording,
+    training_rooms,
+    with_direct_sound,
+    with_noise,
+)
 
 TRAINING = {
     "crema-d": ["fold!=0,1"],
@@ -31,6 +38,7 @@ CALIBRATION = {"crema-d": ["fold=1", "emotion=neutral"]}
 _NOISES = ("boiler.opus", "running_tap.opus", "washing_machine.opus")
 _UNSEEN_NOISE = "exercise_bike.wav"
 _LONGEST, _LONGEST_IN_DIN = 6 * RATE, 3 * RATE
+_ROOM_SIZES = (0.6, 1.5)
 _WORD_S = (0.4, 1.2)
 _WORD_WEIGHT = 0.3  # Words vary so much that they would drown what sentences show.
 _DIN_SHARE = 3  # One clip in this many is also heard in a din.
@@ -63,8 +71,7 @@ class Surroundings:
     """The recorded rooms and noises in `folder` that are not kept for tests."""
 
     def __init__(self, folder: Path) -> None:
-        rooms = read_manifest(folder / "rooms/manifest.tsv")
-        self.rooms = [room.path for room in rooms if room.value("split") != "test"]
+        self.rooms = training_rooms(folder)
         self._noises = [folder / "noise" / name for name in _NOISES]
         sounds = read_manifest(folder / "esc-10/manifest.tsv")
         self._sounds = [sound.path for sound in sounds if sound.value("split") != "test"]
@@ -73,9 +80,11 @@ class Surroundings:
         """Up to a minute of each recorded noise."""
         return [read_audio(path)[: 60 * RATE] for path in self._noises + self._sounds]
 
-    def echoing(self, samples: Samples, random: np.random.Generator) -> Samples:
-        """A clip from near or far in one of the rooms, without noise."""
-        return in_room(samples, _chosen(self.rooms, random), direct_db=random.uniform(-3, 10))
+    def room(self, random: np.random.Generator) -> Samples:
+        """The response of a new room: a recorded one at another size, from near or far."""
+        size = random.uniform(*_ROOM_SIZES)
+        response = soxr.resample(recording(_chosen(self.rooms, random)), RATE, size * RATE)
+        return with_direct_sound(response, random.uniform(-3, 12))
 
     def versions(self, samples: Samples, name: str) -> list[tuple[Samples, float]]:
         """A clip as it is and changed, each with its weight. Its file's `name` is the seed."""

@@ -30,7 +30,7 @@ _LAYERS = {
     **{f"delay{distance}": (3 * _WIDTH, _WIDTH) for distance in network.DILATIONS},
     "units": (_WIDTH, _UNITS),
 }
-_STEPS, _BATCH, _WARM_UP = 6000, 128, 30
+_STEPS, _BATCH, _WARM_UP = 10_000, 128, 30
 _RATE, _DECAY = 0.01, 0.05
 _SCALE, _MARGIN = 30, 0.2  # The margin grows to this size over the first third of the steps.
 _LEAST_SPREAD = 0.01  # This keeps a unit that never fires from being divided by zero.
