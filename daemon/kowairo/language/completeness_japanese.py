@@ -67,20 +67,24 @@ def _reader() -> object:
     return load_plugin("readers", "ja")()
 
 
+def morphemes(text: str) -> list[tuple[str, str, str, str]]:
+    """The words of Japanese `text` as a MorphemeReader gives them; none with another reader."""
+    reader = _reader()
+    return reader.morphemes(text) if isinstance(reader, MorphemeReader) else []
+
+
 def japanese_ending(text: str) -> Ending:
     """How `text`, which has at least one letter, ends."""
-    plain, reader = letters(text), _reader()
+    plain = letters(text)
     if _FILLER.search(plain) or _OPENER.fullmatch(plain):
         return Ending.HESITATION
     if _GREETING.search(plain) or _EXCLAMATION.fullmatch(plain):
         return Ending.REPLY
     if plain.endswith(_POLITE_ENDINGS):
         return Ending.CLOSED
-    if not isinstance(reader, MorphemeReader):
-        return Ending.UNKNOWN
     # The closing mark is removed, or the analyser would prefer a form that ends a sentence.
     bare = re.sub(r"\W+$", "", unicodedata.normalize("NFKC", text))[-_CONTEXT:]
-    words = [word for word in reader.morphemes(bare) if word[1] != "記号"]
+    words = [word for word in morphemes(bare) if word[1] != "記号"]
     if not words:
         return Ending.UNKNOWN
     word, part, _, form = words[-1]

@@ -5,10 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from kowairo.language.completeness import Ending, ending_of
-from kowairo.language.completeness_japanese import MorphemeReader
+from kowairo.language.completeness_japanese import morphemes
 from kowairo.language.notation import canonical, folded
 from kowairo.language.numbers import NUMBER
-from kowairo.language.pronunciation import pronouncer
 from kowairo.language.trimmings import GAP
 from kowairo.language.wordings import Wordings
 
@@ -89,6 +88,4 @@ def _sets_the_scene(text: str) -> bool:
 
 
 def _words(text: str) -> list[tuple[str, str, str, str]]:
-    reader: object = pronouncer("ja").reader
-    words = reader.morphemes(text) if isinstance(reader, MorphemeReader) else []
-    return [word for word in words if word[1] != "記号" and word[2] != "終助詞"]
+    return [word for word in morphemes(text) if word[1] != "記号" and word[2] != "終助詞"]

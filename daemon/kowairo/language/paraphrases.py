@@ -8,11 +8,10 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import islice
 
-from kowairo.language.completeness_japanese import MorphemeReader
+from kowairo.language.completeness_japanese import morphemes
 from kowairo.language.kana_numbers import from_kana
 from kowairo.language.notation import canonical, folded
 from kowairo.language.numbers import in_digits, with_ordinals
-from kowairo.language.pronunciation import pronouncer
 from kowairo.language.trimmings import GIVING, PLEASE
 
 _MOST_PARAPHRASES, _MOST_PLACES, _MOST_LETTERS = 40, 6, 200
@@ -147,9 +146,8 @@ def _plain_forms(text: str, language: str) -> Iterator[str]:
 
 
 def _with_noun_ends(text: str) -> str:
-    reader: object = pronouncer("ja").reader
     plain = canonical(text, "ja")
-    words = reader.morphemes(plain) if isinstance(reader, MorphemeReader) else []
+    words = morphemes(plain)
     marked = ""
     for (word, part, kind, _), after in zip(words, [*words[1:], ("",) * 4], strict=False):
         counted = (kind == "数" or word == "．") and after[1] == "名詞"

@@ -18,7 +18,7 @@ from kowairo.training.commands.trials import (
     template_trials,
 )
 from kowairo.training.commands.voices import Voice, espeak_voice, hts_voice, piper_voice
-from kowairo.training.corpora.manifest import Clip, read_manifest
+from kowairo.training.corpora.manifest import Clip, outside_test_split
 from kowairo.training.corpora.synthetic import sentences
 
 _JAPANESE_SPEAKERS = 6
@@ -44,24 +44,21 @@ def gather(
     }
     read: list[Clip] = []
     for speaker in HELD_OUT:
-        if own := [c for c in _training(corpora, "commonvoice-ja") if c.speaker == speaker]:
+        if own := [
+            c for c in outside_test_split(corpora / "commonvoice-ja") if c.speaker == speaker
+        ]:
             enrolments[speaker] = partial(_recorded, own[:_ENROLLED_SENTENCES])
             read += own[_ENROLLED_SENTENCES:]
     trials = [
         *phrase_trials(corpora, japanese),
         *template_trials(corpora, japanese, "ja", 240),
         *template_trials(corpora, english, "en", 360),
-        *real_trials("en real sentences", _training(corpora, "speechocean")[::9]),
-        *real_trials("en real words", _training(corpora, "speech-commands")[::10]),
+        *real_trials("en real sentences", outside_test_split(corpora / "speechocean")[::9]),
+        *real_trials("en real words", outside_test_split(corpora / "speech-commands")[::10]),
         *real_trials("ja real sentences", read),
         *cut_off_trials(corpora, japanese),
     ]
     return trials, enrolments
-
-
-def _training(corpora: Path, name: str) -> list[Clip]:
-    clips = read_manifest(corpora / name / "manifest.tsv")
-    return [clip for clip in clips if clip.value("split") != "test"]
 
 
 def _rendered(voices: Sequence[Voice], texts: Sequence[str]) -> list[Any]:

@@ -87,3 +87,8 @@ def _clip(folder: Path, where: str, row: dict[str, str]) -> Clip:
 def plain(typed: str) -> str:
     """With half-width letters and digits, and single spaces."""
     return " ".join(unicodedata.normalize("NFKC", typed).split())
+
+
+def outside_test_split(corpus: Path) -> list[Clip]:
+    """The clips in the folder `corpus` that may be trained on."""
+    return [c for c in read_manifest(corpus / "manifest.tsv") if c.value("split") != "test"]

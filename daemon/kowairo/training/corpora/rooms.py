@@ -9,7 +9,7 @@ from scipy.signal import fftconvolve
 from kowairo.audio.conversion import read_audio
 from kowairo.audio.levels import level_db
 from kowairo.interfaces import RATE, Samples
-from kowairo.training.corpora.manifest import read_manifest
+from kowairo.training.corpora.manifest import outside_test_split
 
 _LONGEST_RESPONSE_S = 2
 _FIRST_ECHO = RATE // 200  # samples from the direct sound to the room's response: 5 ms
@@ -17,8 +17,7 @@ _FIRST_ECHO = RATE // 200  # samples from the direct sound to the room's respons
 
 def training_rooms(corpora: Path) -> list[Path]:
     """The recorded responses in the folder `rooms` that are not kept for tests."""
-    rooms = read_manifest(corpora / "rooms/manifest.tsv")
-    return [room.path for room in rooms if room.value("split") != "test"]
+    return [room.path for room in outside_test_split(corpora / "rooms")]
 
 
 def with_noise(samples: Samples, noise: Samples, snr_db: float) -> Samples:

@@ -20,7 +20,7 @@ from kowairo.audio.utterances import whole_utterance
 from kowairo.config import Settings
 from kowairo.interfaces import load_plugin
 from kowairo.language.pronunciation import letters
-from kowairo.training.corpora.manifest import Clip, read_manifest
+from kowairo.training.corpora.manifest import outside_test_split
 from kowairo.training.corpora.rooms import in_room
 
 Judged = tuple[dict[str, float], float]
@@ -32,17 +32,12 @@ _NOISES = ("boiler.opus", "running_tap.opus", "washing_machine.opus")
 _SNR_DB = (0, 20)
 
 
-def _usable(corpus: Path) -> list[Clip]:
-    clips = read_manifest(corpus / "manifest.tsv")
-    return [clip for clip in clips if clip.value("split") != "test"]
-
-
 def transcribed(corpora: Path, size: str) -> Iterator[Judged]:
     """Clips from outside the test splits, every other one in a noisy room."""
-    random, rooms = np.random.default_rng(0), _usable(corpora / "rooms")
+    random, rooms = np.random.default_rng(0), outside_test_split(corpora / "rooms")
     detector = load_plugin("detectors", "silero")()
     for corpus, count in _CLIPS.items():
-        clips = _usable(corpora / corpus)
+        clips = outside_test_split(corpora / corpus)
         settings = Settings(whisper_model=size, language=clips[0].language)
         whisper = load_plugin("recognizers", "whisper")(settings)
         for n, chosen in enumerate(random.permutation(len(clips))[: count // _FEWER.get(size, 1)]):

@@ -14,7 +14,7 @@ from kowairo.config import Settings
 from kowairo.interfaces import FRAME, RATE, Samples
 from kowairo.training.corpora.corpus import Example, Selection, open_corpora
 from kowairo.training.corpora.degradation import coloured, cropped, noise
-from kowairo.training.corpora.manifest import read_manifest
+from kowairo.training.corpora.manifest import outside_test_split
 from kowairo.training.corpora.rooms import (
     in_room,
     recording,
@@ -73,8 +73,7 @@ class Surroundings:
     def __init__(self, folder: Path) -> None:
         self.rooms = training_rooms(folder)
         self._noises = [folder / "noise" / name for name in _NOISES]
-        sounds = read_manifest(folder / "esc-10/manifest.tsv")
-        self._sounds = [sound.path for sound in sounds if sound.value("split") != "test"]
+        self._sounds = [sound.path for sound in outside_test_split(folder / "esc-10")]
 
     def sounds(self) -> list[Samples]:
         """Up to a minute of each recorded noise."""
