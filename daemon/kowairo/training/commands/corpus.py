@@ -43,10 +43,9 @@ def gather(
         name: partial(_rendered, voices, texts) for name, voices in japanese.items()
     }
     read: list[Clip] = []
+    recorded = outside_test_split(corpora / "commonvoice-ja")
     for speaker in HELD_OUT:
-        if own := [
-            c for c in outside_test_split(corpora / "commonvoice-ja") if c.speaker == speaker
-        ]:
+        if own := [clip for clip in recorded if clip.speaker == speaker]:
             enrolments[speaker] = partial(_recorded, own[:_ENROLLED_SENTENCES])
             read += own[_ENROLLED_SENTENCES:]
     trials = [
