@@ -230,6 +230,7 @@ def test_two_bridges_keep_each_other_s_voices_until_they_expire(robot):
     back.send(utterance(voice="v1"))
     assert robot.wait("/humans/voices/back_bbbbbb_v1/speech")[0]["language"] == "ja"
     robot.tracked(lambda ids: ids == ["back_unknown", "front_aaaaaa_v1", "front_unknown"])
-    assert all("front_aaaaaa_v1" in ids for topic, ids in robot.seen if topic == TRACKED)
+    lists = [ids for topic, ids in robot.seen if topic == TRACKED]
+    assert [ids for ids in lists if "front_aaaaaa_v1" not in ids] == []
     first.kill()
     robot.tracked(lambda ids: ids == ["back_unknown"])

@@ -11,8 +11,12 @@ from kowairo_ros.topics import RESULTS, STATE
 
 _SHARED_TOPIC = "/kowairo_bridges/voices"
 _PEER_S = 3.0
-"""A bridge that has been silent for this long is gone. A new one listens as long before it
-publishes, so that its first list already has the others' voices."""
+"""A bridge that has been silent for this long is gone."""
+_LISTENING_S = 7.0
+"""A new bridge listens this long before it publishes, so that its first list already has the
+others' voices. DDS participants that miss each other at the start meet only at a later
+announcement, and those come every 3 s. This allows for two, and for the first message after them.
+"""
 
 
 class TrackedVoices:
@@ -36,7 +40,7 @@ class TrackedVoices:
         self._own, now = own, time.monotonic()
         self._shared.publish(String(data=" ".join([self._name, *own])))
         self._peers = {name: peer for name, peer in self._peers.items() if now - peer[0] < _PEER_S}
-        if now - self._started >= _PEER_S:
+        if now - self._started >= _LISTENING_S:
             message = IdsList(ids=sorted(set(own).union(*(ids for _, ids in self._peers.values()))))
             message.header.stamp = self._node.get_clock().now().to_msg()
             self._tracked.publish(message)
