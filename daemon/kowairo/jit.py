@@ -1,6 +1,8 @@
 """Numba, set up to work from a read-only install."""
 
+import importlib
 import os
+import sys
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -9,6 +11,15 @@ from kowairo.paths import cache_dir
 os.environ.setdefault("NUMBA_CACHE_DIR", str(cache_dir() / "numba"))
 
 import numba
+
+# Where SciPy is installed, Numba loads its BLAS just to learn that it is there. That would cost each
+# worker 13 MB and a part of its start-up, and no kernel needs it, so it is hidden for that moment.
+if "scipy.linalg" not in sys.modules:
+    sys.modules["scipy.linalg"] = cast(Any, None)
+    try:
+        importlib.import_module("numba.np.arraymath")
+    finally:
+        del sys.modules["scipy.linalg"]
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 

@@ -141,6 +141,6 @@ assert "numba" not in sys.modules
 from kowairo.emotion.analysis import EmotionAnalyzer
 stage = EmotionAnalyzer(settings)
 assert stage.estimate(stage.observe(samples), embedding, "hello").normalized
-assert not {"ctranslate2", "sklearn", "joblib", "matplotlib"} & sys.modules.keys()
+assert not {"ctranslate2", "sklearn", "joblib", "matplotlib", "scipy.linalg"} & sys.modules.keys()
 """
     subprocess.run([sys.executable, "-c", script], check=True)

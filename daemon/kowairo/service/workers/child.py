@@ -19,7 +19,7 @@ from kowairo.service.heap import Heap, reuse_buffers
 
 LENGTH = struct.Struct("<I")
 
-_SLACK_MB_A_LANE = 12  # The buffers for an ordinary sentence stay in the heap.
+_SLACK_MB_A_LANE = 8  # The buffers for an ordinary sentence stay in the heap.
 
 
 def framed(message: object) -> bytes:
