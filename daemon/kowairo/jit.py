@@ -12,8 +12,8 @@ os.environ.setdefault("NUMBA_CACHE_DIR", str(cache_dir() / "numba"))
 
 import numba
 
-# Where SciPy is installed, Numba loads its BLAS just to learn that it is there. That would cost each
-# worker 13 MB and a part of its start-up, and no kernel needs it, so it is hidden for that moment.
+# Where SciPy is installed, Numba loads its BLAS just to learn that it is there. That would cost
+# each worker 13 MB, and no kernel needs it, so it is hidden for that moment.
 if "scipy.linalg" not in sys.modules:
     sys.modules["scipy.linalg"] = cast(Any, None)
     try:

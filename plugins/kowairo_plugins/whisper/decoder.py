@@ -13,6 +13,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from kowairo.cancellation import checkpoint
 from kowairo.interfaces import Samples
 from kowairo_plugins.whisper.layers import Memory, NewTokens
 from kowairo_plugins.whisper.model import WhisperNetwork
@@ -88,6 +89,7 @@ class TokenTree:
 
     def _run(self, official: Sequence[int] | Indices, parents: Sequence[int]) -> Samples:
         """One pass. `parents` count the prompt's tokens too."""
+        checkpoint()
         known = len(self._parents)
         for parent in parents:
             self._parents.append(parent)

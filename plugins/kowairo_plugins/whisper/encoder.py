@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from kowairo.audio.levels import level_db
+from kowairo.cancellation import checkpoint
 from kowairo.config import Settings
 from kowairo.interfaces import RATE, Samples
 from kowairo.models import store
@@ -90,6 +91,7 @@ class EncoderPass:
             else:
                 state, self.offsets = self._encoder.front(self._spectrogram())
             for number in range(done + 1, block + 1):
+                checkpoint()
                 state = self._encoder.step(number, state, self.offsets)
                 if number in self._kept or number == block:
                     self._states[number] = state

@@ -1,7 +1,10 @@
 """Recognition with Whisper, at a cost that follows the length of the speech."""
 
+from contextlib import nullcontext
 from functools import partial
+from threading import Lock
 
+from kowairo.cancellation import cancelled_by
 from kowairo.config import Settings
 from kowairo.errors import KowairoError
 from kowairo.interfaces import RATE, BufferedStream, Samples, Transcript, plugins
@@ -42,7 +45,7 @@ class Whisper:
         self._languages, self._first = settings.languages, settings.first_language
         self._settings = settings
         self._transcriber = Transcriber(self.model, settings.languages)
-        self._heard: AudioMemo[dict[str, list[Passage]]] = AudioMemo(_REMEMBERED_S)
+        self._heard: AudioMemo[tuple[Lock, dict[str, list[Passage]]]] = AudioMemo(_REMEMBERED_S)
         self._drafts: AudioMemo[Drafts] = AudioMemo(8)
 
     def open(self) -> BufferedStream:
@@ -96,18 +99,24 @@ class Whisper:
         passages: list[Passage] = []
         preferred, parts = self._first, pieces(samples)
         for number, piece in enumerate(parts, 1):
-            whole = finished or number < len(parts)
-            speech = EncodedSpeech(self.model, piece, remember=whole)
-            known = self._heard.get(piece, dict) if whole else {}
-            if preferred not in known:
-                known[preferred] = (
-                    self._transcriber.hear(speech, preferred, drafts)
-                    if whole
-                    else [self._transcriber.glance(speech, preferred, drafts)]
-                )
-            found = known[preferred]
+            last = number == len(parts)
+            speech = EncodedSpeech(self.model, piece, remember=finished or not last)
+            if last and not finished:
+                found = [self._transcriber.glance(speech, preferred, drafts)]
+            else:
+                # Every later result needs an earlier piece, so its work is never cancelled.
+                with nullcontext() if last else cancelled_by(None):
+                    found = self._hear_once(speech, preferred, drafts)
             passages += found
             if found[-1].listed and found[-1].is_speech(alone=False):
                 preferred = found[-1].language
         drafts |= {passage.language: passage.attempt.tried for passage in reversed(found)}
         return self._transcriber.reconciled(passages), speech
+
+    def _hear_once(self, speech: EncodedSpeech, preferred: str, drafts: Drafts) -> list[Passage]:
+        """A piece's passages. If another lane is at work on them, this one waits for its result."""
+        lock, known = self._heard.get(speech.samples, lambda: (Lock(), {}))
+        with lock:
+            if preferred not in known:
+                known[preferred] = self._transcriber.hear(speech, preferred, drafts)
+            return known[preferred]

@@ -36,12 +36,15 @@ class EncodedSpeech:
         self.encoded = (
             encoder.encode(self.samples) if remember else EncoderPass(encoder, self.samples)
         )
+        self._memory: Memory | None = None
         self._roots: dict[tuple[str, str], TokenTree] = {}
 
-    @cached_property
+    @property
     def memory(self) -> Memory:
         """What the decoder's cross-attention reads."""
-        return self.model.memory(self.encoded)
+        # Before Python 3.12, a cached property would let only one lane at a time encode.
+        self._memory = self._memory or self.model.memory(self.encoded)
+        return self._memory
 
     @cached_property
     def loudness(self) -> Loudness:

@@ -1,4 +1,5 @@
 import math
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -6,6 +7,7 @@ import numpy as np
 import pytest
 
 from kowairo.audio.utterances import whole_utterance
+from kowairo.cancellation import Cancelled, cancelled_by
 from kowairo.config import Settings
 from kowairo.errors import KowairoError
 from kowairo.interfaces import RATE
@@ -140,9 +142,11 @@ def test_a_partial_makes_the_final_faster_and_leaves_it_the_same(whisper, passes
     assert len(passes) < cold / 2
 
 
-def test_the_finished_pieces_of_a_long_utterance_are_decoded_once(whisper, monkeypatch):
-    samples = in_one_breath(*map(say, reversed(SENTENCES.values())))
-    whisper.glance(samples[:-RATE])
+def test_finished_pieces_are_decoded_once_even_if_their_partial_is_cancelled(whisper, monkeypatch):
+    samples, unwanted = in_one_breath(*map(say, reversed(SENTENCES.values()))), threading.Event()
+    unwanted.set()
+    with cancelled_by(unwanted), pytest.raises(Cancelled):
+        whisper.glance(samples[:-RATE])
     heard, memory = [], whisper.model.memory
     monkeypatch.setattr(
         whisper.model, "memory", lambda one: heard.append(one.length) or memory(one)

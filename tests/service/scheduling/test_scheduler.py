@@ -48,6 +48,7 @@ class Bench:
         self.stream = Stream(lambda span, verdict: self.verdicts.append(verdict))
         self.running, self.down, self.lost = {WORDS: [], FEELINGS: []}, set(), set()
         self.start, self.named, self.speech, self.voice = 0.0, False, True, VoiceSample()
+        self.unwanted = set()
 
     def span(self, seconds, **fields):
         samples = np.zeros(int(16000 * seconds))
@@ -78,6 +79,7 @@ class Bench:
         self.scheduler.advance(self.now, self.lost)
         self.events += [event.to_dict() for event in self.queue.drain()[0]]
         for (worker, jobs), lanes in zip(self.running.items(), (2, 1), strict=True):
+            self.unwanted |= {job for job in jobs if not self.scheduler.wants(job)}
             while worker not in self.down and (job := self.scheduler.take(worker, jobs, lanes)):
                 jobs.append(job)
 
@@ -102,6 +104,15 @@ class Bench:
         job = self.running[worker].pop(which)
         self.scheduler.failed(job) if fail else self.scheduler.finished(job, self.result(job))
         self.wait(0)
+
+    def cancel(self):
+        """Stop the recogniser's jobs that were unwanted at any time, and give their stages."""
+        stopped = [job for job in self.running[WORDS] if job in self.unwanted]
+        for job in stopped:
+            self.running[WORDS].remove(job)
+            self.scheduler.cancelled(job)
+        self.wait(0)
+        return [job.stage for job in stopped]
 
     def work(self, *workers, but=None):
         """Answer every job of these workers, except those of the stage `but`."""
@@ -165,8 +176,30 @@ def test_the_words_of_a_pause_serve_as_a_partial():
     bench.pause(10)
     bench.work(but=stages.RECOGNITION)
     bench.hear(Resumed())
+    assert bench.cancel() == []
     bench.work()
     assert bench.of("recognition.partial", "text") == ["10"]
+
+
+def test_a_pause_cancels_the_work_on_less_of_the_speech_and_partials_then_go_on():
+    bench = Bench()
+    bench.begin()
+    for seconds in (1, 2):
+        bench.hear(so_far=seconds)
+        bench.work(but=stages.PARTIAL_TEXT)
+    assert bench.cancel() == []
+    bench.pause(2)
+    assert bench.cancel() == [stages.PARTIAL_TEXT]
+    bench.work(but=stages.RECOGNITION)
+    bench.hear(Resumed())
+    bench.pause(3)
+    assert bench.cancel() == [stages.RECOGNITION]
+    bench.hear(Resumed(), so_far=4)
+    assert bench.cancel() == [stages.EMBEDDING]
+    bench.work()
+    assert bench.of("recognition.partial", "text") == ["…"]
+    bench.end(5)
+    assert bench.drain() == ["5"]
 
 
 def test_partials_follow_a_change_of_speaker_at_once():
@@ -351,7 +384,8 @@ def test_a_toy_stage_needs_no_change_to_the_scheduler():
 
 STEPS = st.lists(
     st.sampled_from(
-        ["talk", WORDS, WORDS] * 3 + ["pause", "ask", "grow", "look", "wait", "fail", FEELINGS] * 2
+        ["talk", WORDS, WORDS] * 3
+        + ["pause", "ask", "grow", "look", "wait", "fail", "cancel", FEELINGS] * 2
     ),
     max_size=150,
 )
@@ -379,6 +413,8 @@ def test_whatever_happens_every_utterance_ends_properly(steps, live, incremental
             bench.hear(Window(bench.span(1, fragment=bool(number % 3))))
         elif step == "wait":
             bench.wait(1.7)
+        elif step == "cancel":
+            bench.cancel()
         elif bench.running.get(worker):
             bench.answer(worker, -(number % 2), fail=step == "fail")
         assert not live or len(bench.queue.unanswered) <= BACKLOG
@@ -388,6 +424,7 @@ def test_whatever_happens_every_utterance_ends_properly(steps, live, incremental
     assert not bench.queue.entries
     assert len(results) == bench.queue.counters["utterances"]
     assert live or set(results) <= {"1", "fault"}
+    assert "fail" in steps or "fault" not in results
 
 
 def foresee(bench, *times):
@@ -400,7 +437,8 @@ def foresee(bench, *times):
 def test_a_foreseen_span_has_its_verdict_when_the_cutter_reaches_it_and_is_told_only_then():
     bench = Bench(live=False, in_order=True, speculate=False)
     foresee(bench, (0.001, 2), (5, 3))
-    assert [job.seconds for job in bench.running[WORDS]] == [2, 3]
+    bench.wait(0)
+    assert ([job.seconds for job in bench.running[WORDS]], bench.cancel()) == ([2, 3], [])
     bench.work()
     assert (bench.events, bench.verdicts) == ([], [])
     bench.begin()

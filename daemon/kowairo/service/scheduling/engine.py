@@ -9,6 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from kowairo.cancellation import Cancelled
 from kowairo.errors import KowairoError
 from kowairo.events import Event
 from kowairo.pipeline.results import Greeting
@@ -132,10 +133,15 @@ class Engine:
 
     def _employ(self, worker: Worker) -> None:
         running = self._running[worker]
+        for held in running:
+            if held.cancel and not self.scheduler.wants(held):
+                held.cancel()
+                held.cancel = None
         while job := self.scheduler.take(worker.kind, running, self._places(worker, running)):
             running.append(job)
             inputs = job.analysis.results.inputs_of(job.stage)
-            worker.call(job.stage.run, inputs, job.seconds, partial(self._reply, running, job))
+            reply = partial(self._reply, running, job)
+            job.cancel = worker.call(job.stage.run, inputs, job.seconds, reply)
         idle = not (worker.busy or self.queue.entries)
         if idle and self._unrendered and worker.kind == EMOTION_WORKER:
             worker.call(lifecycle.prefetch, self._unrendered.pop(), 0, lambda _: self.pump())
@@ -163,7 +169,9 @@ class Engine:
 
     def _reply(self, running: list[Job], job: Job, result: Any) -> None:
         running.remove(job)
-        if not isinstance(result, KowairoError):
+        if isinstance(result, Cancelled):
+            self.scheduler.cancelled(job)
+        elif not isinstance(result, KowairoError):
             self.scheduler.finished(job, result)
         elif not self._stopping:
             self.queue.counters["failed_jobs"] += 1

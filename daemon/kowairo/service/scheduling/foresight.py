@@ -19,6 +19,9 @@ class Foresight:
         self._stream: Stream | None = None
         self._analyses: list[Analysis] = []
 
+    def __contains__(self, analysis: Analysis) -> bool:
+        return analysis in self._analyses
+
     def add(self, stream: Stream, spans: Iterable[Utterance]) -> None:
         """Take more spans. Those of an earlier stream are forgotten."""
         if stream is not self._stream:

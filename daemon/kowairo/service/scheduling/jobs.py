@@ -86,6 +86,8 @@ class Job:
     analysis: Analysis
     urgent: bool = False
     """It has a lane of its own."""
+    cancel: Callable[[], None] | None = None
+    """Asks its worker to stop it."""
 
     def __post_init__(self) -> None:
         self.analysis.started.add(self.stage)

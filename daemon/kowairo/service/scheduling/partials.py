@@ -7,7 +7,7 @@ from kowairo.audio.utterances import Utterance
 from kowairo.interfaces import RATE
 from kowairo.pipeline.stage import Results
 from kowairo.pipeline.stages import EMBEDDING, PARTIAL_TEXT, PROSODY, RECOGNITION, VOICE
-from kowairo.service.scheduling.jobs import Analysis
+from kowairo.service.scheduling.jobs import Analysis, Job
 from kowairo.service.scheduling.utterance_queue import PendingUtterance
 
 _EMOTION_WINDOW = 3 * RATE
@@ -53,6 +53,10 @@ class Partials:
     def salvage(self, discarded: Analysis | None) -> None:
         """The words of a pause's analysis serve as a partial once the speech has gone on."""
         self._discarded = discarded
+
+    def salvages(self, job: Job) -> bool:
+        """Whether `job` is finding those words."""
+        return job.analysis is self._discarded and job.stage is RECOGNITION
 
     def collect(self, tell: bool) -> None:
         """Take the results that have come. Words are told once the sound is known to be speech."""

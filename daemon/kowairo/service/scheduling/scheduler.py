@@ -85,6 +85,18 @@ class Scheduler:
                     return None if running and stage in analysis.failed else Job(stage, analysis)
         return self._job_ahead(worker)
 
+    def wants(self, job: Job) -> bool:
+        """Whether a running job is still of use. One that is not would slow down the finals."""
+        if job.urgent or job.analysis in self._foresight:
+            return True
+        if self._open and not self._pause and self._open.salvages(job):
+            return True
+        return any(job.analysis is analysis for _, analysis in self._analyses(partials=True))
+
+    def cancelled(self, job: Job) -> None:
+        """A job that was not wanted has stopped without a result."""
+        job.analysis.broken = True
+
     def finished(self, job: Job, value: Any) -> None:
         """Take a job's result, unless a fallback has stood in for it meanwhile."""
         if job.stage not in job.analysis.results:

@@ -13,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+from kowairo.cancellation import Cancelled, cancelled_by
 from kowairo.errors import KowairoError, PluginError
 from kowairo.processes import die_with_parent, private_stdout
 from kowairo.service.heap import Heap, reuse_buffers
@@ -45,6 +46,7 @@ def main() -> None:
     die_with_parent()
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a core dump would hold speech
     out, lock = private_stdout(), threading.Lock()
+    unwanted: dict[int, threading.Event] = {}  # There is one for each call in hand.
 
     def send(number: int, result: object) -> None:
         with lock:
@@ -53,11 +55,15 @@ def main() -> None:
 
     def answer(number: int, function: Callable[[Any, Any], object], argument: object) -> None:
         try:
-            send(number, function(engines, argument))
+            with cancelled_by(unwanted[number]):
+                send(number, function(engines, argument))
+        except Cancelled:
+            send(number, Cancelled())
         except BaseException as error:  # a plugin may even call sys.exit
             about_settings = function is lifecycle.configure and isinstance(error, KowairoError)
             safe = about_settings or isinstance(error, PluginError)
             send(number, KowairoError(str(error) if safe else _described(error)))
+        del unwanted[number]
         heap.check()
 
     gc.disable()  # loading makes many objects and little garbage
@@ -80,7 +86,12 @@ def main() -> None:
     send(0, greeting)
     executor = ThreadPoolExecutor(lanes)
     while True:
-        executor.submit(answer, *_receive())
+        number, *call = _receive()
+        if call:
+            unwanted[number] = threading.Event()
+            executor.submit(answer, number, *call)
+        elif event := unwanted.get(number):  # A number alone cancels that call.
+            event.set()
 
 
 if __name__ == "__main__":

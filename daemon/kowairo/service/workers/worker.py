@@ -41,7 +41,7 @@ class _PendingCall:
 
 
 class Worker:
-    """Every call gets exactly one reply: its result, or a KowairoError."""
+    """Every call gets exactly one reply: its result, a KowairoError, or `Cancelled`."""
 
     def __init__(self, kind: WorkerKind[Any], lanes: int = 1) -> None:
         """`lanes` is how many calls it can work on at once."""
@@ -92,8 +92,11 @@ class Worker:
         argument: object,
         seconds: float,
         reply: Callable[[Any], None],
-    ) -> None:
-        """Run `function(engines, argument)` there. `seconds` is how much audio it concerns."""
+    ) -> Callable[[], None]:
+        """Run `function(engines, argument)` there. `seconds` is how much audio it concerns.
+
+        It gives a function that stops the call at its next checkpoint, if it has one left.
+        """
         assert self.greeting
         if not self._calls:
             self._cpu, self._still = self._cpu_used(), 0
@@ -101,6 +104,7 @@ class Worker:
         budget = max(3.0, 20 * self._cost) * (1 + seconds / 4)
         self._calls[number] = _PendingCall(reply, budget)
         self._send((number, function, argument))
+        return lambda: self._send((number,))
 
     async def serve(self) -> str:
         """Deliver replies until the process ends, then say how it ended."""
