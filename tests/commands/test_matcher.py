@@ -211,3 +211,8 @@ def test_a_reply_that_is_said_as_a_question_confirms_nothing(lists):
     listed = lists(phrases="はい\n大丈夫\n止まって\nなんで？")
     said = ["はい。", "はい?", "大丈夫？", "止まって?", "なんで?"]
     assert list(map(listed.phrase, said)) == ["はい", None, None, "止まって", "なんで？"]
+
+
+@pytest.mark.parametrize("phrases", ["はい\nはい？", "はい？\nはい"])
+def test_a_reply_and_its_question_can_be_two_commands(lists, phrases):
+    assert list(map(lists(phrases=phrases).phrase, ["はい。", "はい?"])) == ["はい", "はい？"]

@@ -27,6 +27,10 @@ _FARTHEST = 0.6
 """The share of its sounds in which a command may differ from a text, and still be considered."""
 
 
+def is_question(text: str) -> bool:
+    return text.rstrip().endswith(("?", "？"))
+
+
 class Matcher:
     """Phrases, which are the simplest templates, and the templates of an intents file."""
 
@@ -158,14 +162,22 @@ class Lookup:
         if found.goal.intent:
             return found
         key = folded(canonical(found.text, self._language))
-        plain = [
-            [option] for option in self.matcher.sentences.indices["written"].options.get(key, ())
-        ]
         passed, _ = Automaton(self.matcher.templates, "written", self._numbers).follow(key)
-        for other in map(sentence, [*plain, passed or ()]):
+        for other in [*self._spelled_alike(found), sentence(passed or ())]:
             if other and other.goal.intent and self.agree(found.text, other):
                 return replace(found, goal=replace(other.goal, phrase=found.goal.phrase))
         return found
+
+    def as_intoned(self, found: Sentence, text: str) -> Sentence:
+        """Of two entries such as はい and はい?, the one that is a question if `text` is."""
+        ways = (one for one in (found, *self._spelled_alike(found)) if self.agree(found.text, one))
+        return next((one for one in ways if is_question(one.text) == is_question(text)), found)
+
+    def _spelled_alike(self, found: Sentence) -> list[Sentence]:
+        """The plain sentences that have the letters of `found`."""
+        key = folded(canonical(found.text, self._language))
+        options = self.matcher.sentences.indices["written"].options.get(key, ())
+        return [one for option in options if (one := sentence([option]))]
 
     def _begins(self, text: str) -> bool:
         return any(key and self._walks[kind].follow(key)[1] for kind, key in self._keys(text))

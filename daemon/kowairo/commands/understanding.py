@@ -11,7 +11,7 @@ from kowairo.commands.candidates import candidates
 from kowairo.commands.command_set import CommandSet
 from kowairo.commands.cues import of_exact
 from kowairo.commands.grammar import Sentence
-from kowairo.commands.matcher import Lookup
+from kowairo.commands.matcher import Lookup, is_question
 from kowairo.commands.phone_scores import HeardPhones, heard_phones
 from kowairo.commands.results import Command, Interpretation
 from kowairo.commands.rhymes import letter_probability
@@ -60,7 +60,7 @@ class Understander:
                 return self._with(heard, transcript, other, code)
         phones = heard_phones(transcript.decoder, language) if lookup else None
         if lookup and found:
-            wording, sentence = found
+            wording, sentence = found[0], lookup.as_intoned(found[1], transcript.text)
             if _asks_back(transcript.text, wording, sentence, language):
                 return heard
             bare = not wording.after.strip("。!?！？")
@@ -154,8 +154,7 @@ class Understander:
 
 def _asks_back(text: str, wording: Wording, listed: Sentence, language: str) -> bool:
     """Whether a reply, a lone word or a statement was said as a question, which only echoes it."""
-    asked, expected = (one.rstrip().endswith(("?", "？")) for one in (text, listed.text))
-    if expected or not asked:
+    if is_question(listed.text) or not is_question(text):
         return False
     bare = not re.search(r"\w", wording.after) and not _REQUESTING.search(text)
     core = wording.core if bare else text
