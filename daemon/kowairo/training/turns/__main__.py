@@ -12,12 +12,12 @@ from kowairo.commands.keyword_cry import CRY_FILE
 from kowairo.commands.keyword_network import NETWORK_FILE
 from kowairo.interfaces import load_plugin
 from kowairo.language.turns import SCALES_FILE
-from kowairo.training.turns.cries import cry_head
+from kowairo.training.turns.cries import cry_examples, cry_head
 from kowairo.training.turns.examples import heard_silences
 from kowairo.training.turns.head import fit
 from kowairo.training.turns.keyword_trials import keyword_trials
 from kowairo.training.turns.keywords import FALSE_AN_HOUR, fit_weights
-from kowairo.training.turns.phone_examples import network_clips, phone_examples
+from kowairo.training.turns.phone_examples import phone_examples
 from kowairo.training.turns.phones import train_network
 
 _corpora = click.argument("corpora", type=click.Path(exists=True, file_okay=False, path_type=Path))
@@ -49,7 +49,7 @@ def phones(corpora: Path) -> None:
 @_corpora
 def cries(corpora: Path) -> None:
     """The head that tells a cry from calm speech."""
-    save_file(cry_head(network_clips(corpora), phone_examples(corpora)), CRY_FILE)
+    save_file(cry_head(list(cry_examples(corpora))), CRY_FILE)
 
 
 @main.command()
