@@ -35,12 +35,21 @@ class Coverage:
         spoken = [vocabulary.pieces[attempt.tokens[n]] for n in words]
         self.echoes = [words[n] for n in _echoes(spoken, attention.argmax(1))]
         """The places in the text of the tokens that write the same sound a second time."""
-        edges = pairwise([0, *_in_order(attention), len(sounding)])
-        letters = pairwise([0, *map(_letters, spoken), 0])
-        self._gaps = [
-            (int(sounding[start:end].sum()) - _A_TOKEN - _A_LETTER * max(beside), start, end)
-            for (start, end), beside in zip(edges, letters, strict=True)
+        places = _in_order(attention)
+        # However short a word is, no token beyond a long pause accounts for it.
+        skipped = [
+            island
+            for island in loudness.islands()
+            if len(island) > _SHORTEST_WORD
+            and not any(island[0] - _SLACK <= place <= island[-1] + _SLACK for place in places)
         ]
+        edges = pairwise([0, *places, len(sounding)])
+        letters = pairwise([0, *map(_letters, spoken), 0])
+        self._gaps = []
+        for (start, end), beside in zip(edges, letters, strict=True):
+            excess = int(sounding[start:end].sum()) - _A_TOKEN - _A_LETTER * max(beside)
+            alone = sum(len(island) for island in skipped if start <= island[0] < end)
+            self._gaps.append((max(excess, alone), start, end))
         self.missed_s = sum(max(0, excess) for excess, *_ in self._gaps) / PER_SECOND
         """For how long speech sounds with no token to account for it."""
 

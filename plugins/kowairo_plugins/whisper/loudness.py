@@ -11,6 +11,7 @@ PER_SECOND = RATE // STEP
 
 _BAND = slice(250 // PER_SECOND, 3000 // PER_SECOND)  # Hum lies below this, and hiss above.
 _PAUSE = 12  # A pause lasts at least this many frames (240 ms).
+_LONG_PAUSE = 25  # No word has a silence of this many frames (500 ms) inside it.
 _SYLLABLE = 5  # Power is averaged over this many frames to tell whether something sounds.
 _OVER_FLOOR_DB, _UNDER_PEAK_DB = 4.0, 30.0
 
@@ -30,6 +31,11 @@ class Loudness:
         """Whether each frame stands out from the background."""
         self.seconds = float(self.sounding.sum() / PER_SECOND)
         """How long those frames last together."""
+
+    def islands(self) -> list[NDArray[np.intp]]:
+        """The sounding frames, in the groups that long pauses divide them into."""
+        frames = np.flatnonzero(self.sounding)
+        return np.split(frames, np.flatnonzero(np.diff(frames) > _LONG_PAUSE) + 1)
 
     def pause(self, first: int, last: int) -> tuple[int, float]:
         """The middle frame of the best pause from `first` to `last`, and its depth in dB.

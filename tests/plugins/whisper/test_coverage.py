@@ -38,6 +38,17 @@ def test_a_lost_sentence_is_noticed_and_the_cut_falls_before_it(whisper):
     )
 
 
+def test_one_short_word_that_is_lost_after_a_long_pause_is_noticed(whisper):
+    samples = talk("今日の会議は", "はい", gap=0.9)
+    root, loudness = EncodedSpeech(whisper.model, samples).tree("ja"), Loudness(samples)
+
+    def missed_s(text):
+        attempt = forced(root, root.vocabulary.encode(text), decode(root, 60))
+        return Coverage(attempt, root.vocabulary, loudness).missed_s
+
+    assert missed_s("今日の会議は、はい") == 0 < missed_s("今日の会議は")
+
+
 @pytest.mark.parametrize("times", [2, 6])
 def test_a_confident_loop_loses_to_the_retry(whisper, monkeypatch, times):
     speech = EncodedSpeech(whisper.model, talk("止まって", gap=0.1))
