@@ -104,8 +104,21 @@ def test_any_recogniser_serves_through_the_sound_of_its_text(listed, heard, coun
         ("\n".join(f"word {n}" for n in np.arange(MOST_KEYWORDS + 1)), "over 500 keywords"),
         ("# nothing", "lists nothing"),
         ("stop\n멈춰", "cannot be read in"),
+        *((line, "several words") for line in ("止まって、助けて", "stop, help")),
+        *((line, "a note") for line in ("止まって # 緊急", "助けて（緊急）", "help (urgent)")),
     ],
 )
 def test_a_list_that_cannot_work_is_refused(text, message):
     with pytest.raises(KowairoError, match=message):
         KeywordSpotter(ListFile("keywords.txt", text), SETTINGS, Dictation(""))
+
+
+def test_kana_are_refused_where_japanese_is_not_listened_for():
+    with pytest.raises(KowairoError, match="cannot be read in 'en'"):
+        KeywordSpotter(ListFile("keywords.txt", "助けて"), Settings(language="en"), Dictation(""))
+
+
+def test_a_reading_that_may_be_a_second_keyword_is_told_of():
+    listed = ListFile("keywords.txt", "stop,help\nAlexa,アレクサ\n止まって,とまって")
+    [notice] = KeywordSpotter(listed, SETTINGS, Dictation("")).notices
+    assert "'stop' is listened for as 'help'" in notice

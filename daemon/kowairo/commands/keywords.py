@@ -1,5 +1,6 @@
 """Keyword spotting: which listed words a short window of audio holds."""
 
+import re
 from contextlib import suppress
 
 from kowairo.audio.keyword_windows import LENGTH, KeywordWindow
@@ -7,16 +8,19 @@ from kowairo.commands.keyword_acceptance import accepted
 from kowairo.commands.keyword_candidates import CandidateFinder
 from kowairo.commands.keyword_hearing import KeywordRecognizer
 from kowairo.commands.keyword_history import Spotted
-from kowairo.commands.keyword_list import keyword_forms, sounding
+from kowairo.commands.keyword_list import KeywordForm, keyword_forms, sounding, unlike_its_reading
 from kowairo.commands.list_files import ListFile
 from kowairo.commands.lists import read_list
 from kowairo.config import Settings
 from kowairo.errors import KowairoError
 from kowairo.interfaces import FRAME, RATE, Recognizer
+from kowairo.language.scripts import written_language
 
 MOST_KEYWORDS = 500
 
 _LONGEST_S = LENGTH * FRAME / RATE
+_SEVERAL = re.compile(r"\s[#＃]|[(（、/／]|[,;]\s")
+"""These mark a note, or a second word on the same line."""
 _BLUR_S = 0.35  # A word may lie this far from the place that its share of a text suggests.
 
 
@@ -27,8 +31,20 @@ class KeywordSpotter:
         entries = read_list(file, settings.languages, phrases=True)
         if len(entries) > MOST_KEYWORDS:
             raise KowairoError(f"{file.name} has over {MOST_KEYWORDS} keywords; use --phrases")
+        if crowded := next((entry for entry in entries if _SEVERAL.search(entry.spoken)), None):
+            raise KowairoError(
+                f"{file.name}: {crowded.text!r} seems to be several words, or to have a note; "
+                "put each keyword alone on its line, without punctuation"
+            )
         forms = keyword_forms(entries, settings.languages)
-        if silent := next((form for form in forms if not form.sound), None):
+        self.notices = [
+            f"{file.name}: {entry.text!r} is listened for as {entry.spoken!r}; "
+            "if these are two keywords, put each on its own line"
+            for entry in entries
+            if unlike_its_reading(entry, settings.languages)
+        ]
+        """What the user should be told about the list."""
+        if silent := next((form for form in forms if not _readable(form)), None):
             raise KowairoError(
                 f"{file.name}: {silent.keyword!r} cannot be read in {silent.language!r}; "
                 "give its reading after a comma, or add its language to --language"
@@ -70,3 +86,9 @@ class KeywordSpotter:
                     times = place.start * character_s - _BLUR_S, place.stop * character_s + _BLUR_S
                     found.setdefault(place.start, Spotted(form.keyword, heard.confidence, *times))
         return [found[start] for start in sorted(found)]
+
+
+def _readable(form: KeywordForm) -> bool:
+    """English would take kana for letters, but could never hear them."""
+    script = written_language(form.spoken, (form.language, "ja", "ko"))
+    return bool(form.sound) and script == form.language

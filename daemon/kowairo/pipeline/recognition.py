@@ -37,6 +37,7 @@ class Guidance:
             from kowairo.commands import keywords
 
             self.keywords = keywords.KeywordSpotter(setup.lists.keywords, settings, recognizer)
+            self.notices += self.keywords.notices
 
 
 class RecognitionEngines:
