@@ -196,6 +196,8 @@ class Keyword(Event):
     """Unix seconds at `heard_at`."""
     file: str | None = None
     """From `analyze`: the file that held it."""
+    channel: int | None = None
+    """From `analyze --channel each`: the channel that held it."""
 
 
 @dataclass(kw_only=True)

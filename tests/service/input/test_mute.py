@@ -24,10 +24,14 @@ def test_the_robot_s_text_lasts_as_long_as_its_lease():
     robot.announce(0, 2, "止まってください", echo=0.2)
     robot.announce(1, 2, None, echo=0.2)
     robot.announce(2, 0, None, echo=0.2)
-    assert (robot.text, robot.covers(2.1, 2.1), robot.covers(2.3, 9)) == (
-        "止まってください",
-        True,
-        False,
-    )
+    assert robot.text_since(1.5) == "止まってください"
+    assert (robot.covers(2.1, 2.1), robot.covers(2.3, 9)) == (True, False)
     robot.announce(5, 2, None, echo=0.2)
-    assert robot.text == ""
+    assert robot.text_since(5.5) == ""
+
+
+def test_a_sentence_may_still_echo_after_the_next_is_announced():
+    robot = RobotSpeech()
+    robot.announce(0, 2, "止まって", echo=0.2)
+    robot.announce(1, 2, "はい", echo=0.2)
+    assert (robot.text_since(0.8), robot.text_since(1.3)) == ("止まって\nはい", "はい")

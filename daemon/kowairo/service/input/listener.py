@@ -172,12 +172,13 @@ class Listener:
         attention = self.attention(first, captured)
         if self._silenced(samples, captured):
             self._cutter.robot_speaks()
+        lately = first - _KEYWORD_S
         joined, self._quiet = np.concatenate([*self._quiet, samples]), []
         self._feed.deliver(
             lambda: self._cutter.push(joined, attention),
             captured,
             playback=self._settings.barge_in and self._playing(first, captured),
-            robot_text=self.robot.text if self._playing(first - _KEYWORD_S, captured) else None,
+            robot_text=self.robot.text_since(lately) if self._playing(lately, captured) else None,
         )
         self.floor_db = self._cutter.floor_db
 

@@ -3,6 +3,7 @@
 import math
 
 _LONGEST_TEXT = 10_000  # characters of the robot's words that are compared with keywords
+_MOST_TEXTS = 8
 
 
 class Mute:
@@ -31,13 +32,19 @@ class Mute:
 class RobotSpeech(Mute):
     """The robot's own talk. It has intervals of its own, so that it never ends a mute."""
 
-    text = ""
-    """What the robot is saying or has just said, as far as it has told."""
+    def __init__(self) -> None:
+        super().__init__()
+        self._texts = [("", math.inf)]  # Each comes with the time at which it was replaced.
+
+    def text_since(self, time: float) -> str:
+        """What the robot has been saying since then, as far as it has told."""
+        return "\n".join(text for text, replaced in self._texts if replaced > time)
 
     def announce(self, now: float, seconds: float, text: str | None, echo: float) -> None:
         """The robot talks for `seconds` more. A renewal without a text keeps the earlier one."""
         if text is not None or (seconds and not self.covers(now, now)):
-            self.text = (text or "")[:_LONGEST_TEXT]
+            *earlier, (last, _) = self._texts[-_MOST_TEXTS:]
+            self._texts = [*earlier, (last, now + echo), ((text or "")[:_LONGEST_TEXT], math.inf)]
         if seconds:
             self.begin(now, seconds, echo)
         else:

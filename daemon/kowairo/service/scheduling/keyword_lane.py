@@ -56,6 +56,7 @@ class KeywordLane:
             "during_playback": heard.robot_text is not None,
             "stamp": stamp,
             "file": heard.stream.file,
+            "channel": heard.stream.channel,
         }
         analysis = Analysis(Results(window), [KEYWORDS])
         self._looks.append(_Look(analysis, self._history, entry, heard.robot_text, fields))
