@@ -4,7 +4,7 @@ import gzip
 import json
 import logging
 import zlib
-from collections import OrderedDict
+from collections import Counter, OrderedDict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,8 @@ Row = dict[str, Any]
 
 _REMEMBERED = 256
 """How many utterances may be under way at once, in a stream that mixes several daemons."""
+_BLOCK = 1024
+"""So many finished utterances are remembered in the bits of one integer."""
 _LONGEST_LINE = 1 << 20
 _MOST_LEADING_LINES = 100
 """A file with no event among this many first lines is something else."""
@@ -38,7 +40,8 @@ class Joiner:
     `utterance.final` or all three. Release 0.3.0 had no `utterance.final`."""
 
     def __init__(self) -> None:
-        self._recent: OrderedDict[tuple[Any, ...], Row | None] = OrderedDict()
+        self._recent: OrderedDict[tuple[Any, ...], Row] = OrderedDict()
+        self._given: Counter[tuple[Any, ...]] = Counter()
 
     def add(self, event: dict[str, Any]) -> Row | None:
         """Take the next event, and return the row that it completes. Unknown fields are None."""
@@ -46,17 +49,18 @@ class Joiner:
         if kind not in _JOINED + _LAST:
             return None
         key = tuple(event.get(name) for name in ("run", "file", "channel", "utterance"))
+        block, bit = divmod(key[-1] or 0, _BLOCK)
+        if self._given[(*key[:-1], block)] >> bit & 1:  # Saved files may overlap.
+            return None
         row = self._recent.setdefault(key, dict(_BLANK))
         if len(self._recent) > _REMEMBERED:
             self._recent.popitem(last=False)
-        if row is None:  # It has been given already.
-            return None
         renamed = {"confidence": kind.partition(".")[0] + "_confidence", "reason": "dropped"}
         row.update({renamed.get(name, name): value for name, value in event.items()})
         if kind not in _LAST:
             return None
-        self._recent[key] = None
-        return row
+        self._given[(*key[:-1], block)] |= 1 << bit
+        return self._recent.pop(key)
 
 
 def read_events(path: Path, encoding: str, containing: str = "") -> Iterator[dict[str, Any]]:
@@ -92,7 +96,9 @@ def _lines(path: Path, encoding: str) -> Iterator[str]:
     try:
         with opener(path, "rt", encoding=encoding, errors="replace") as file:
             yield from iter(lambda: file.readline(_LONGEST_LINE), "")
-    except (OSError, EOFError, zlib.error) as error:
+    except EOFError:
+        log.warning("%s: skipped its damaged end", path)
+    except (OSError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
         raise KowairoError(f"cannot read {path}: {cause}; check the file") from error
     except (LookupError, UnicodeError) as error:

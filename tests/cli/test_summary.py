@@ -62,6 +62,25 @@ def test_voices_of_two_runs_are_two_people_and_a_crowd_is_pooled(tmp_path):
     assert len(counts(crowd, "--each-voice")) == 20
 
 
+def test_unnamed_speech_counts_for_the_person_whose_voice_it_mostly_is(tmp_path):
+    own, guest = ({"voice": voice, "speaker": "taro"} for voice in ("v1", "v2"))
+    maps = said({"voice": "v1"}, own, own, guest, {"voice": "v2"}, {"voice": "v2"})
+    assert counts(save(tmp_path / "a.jsonl", maps)) == [("taro", 4), ("v2", 2)]
+
+
+def test_an_utterance_that_two_long_files_hold_counts_once(tmp_path):
+    maps = said(*[{"speaker": "taro"}] * 1100)
+    assert counts(*(save(tmp_path / name, maps) for name in "ab")) == [("taro", 1100)]
+
+
+def test_a_compressed_file_that_is_cut_short_gives_what_it_has(tmp_path, caplog):
+    whole = save(tmp_path / "a.jsonl", said(*[{"speaker": "taro"}] * 300)).read_bytes()
+    (file := tmp_path / "a.jsonl.gz").write_bytes(gzip.compress(whole)[:-100])
+    [(_, count)] = counts(file)
+    assert 250 < count < 300
+    assert "damaged" in caplog.text
+
+
 def test_damaged_lines_are_skipped_with_one_warning(tmp_path, caplog):
     good, other = (json.dumps(maps[-1]) for maps in (said({}), said({})))
     damaged = [other[:60] + other, *(other.replace("-0.5", v) for v in ("NaN", '"x"', "null"))]

@@ -84,6 +84,14 @@ def test_the_table_keeps_its_columns_and_gains_commands_people_and_the_clock(ana
     assert table()[-1]["clock"] == "2027-01-05 00:00:01"
 
 
+def test_a_shout_without_a_name_does_not_make_one_speaker_two(analyze):
+    names = enumerate(["花子", "花子", None], 1)
+    common = {"file": "a.wav", "voice": "v1"}
+    said = (utterance(n, "はい", start=2.0 * n, speaker=name, **common) for n, name in names)
+    analyze([event for events in said for event in events], "--vtt", "a.vtt")
+    assert [text for *_, text in cues("a.vtt")] == ["はい"] * 3
+
+
 def test_subtitles_name_the_people_and_text_stays_text(analyze):
     analyze(interview(), "--srt", "a.srt", "--vtt", "a.vtt")
     first, second, last = srt.parse(Path("a.srt").read_text())

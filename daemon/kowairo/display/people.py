@@ -27,6 +27,12 @@ def by_voice(rows: Iterable[Row]) -> dict[str, list[Row]]:
     return {_title(voice, spoken): spoken for voice, spoken in voices.items()}
 
 
+def usual_name(speakers: Counter[str | None]) -> str | None:
+    """The name that most of a voice's utterances have. Its owner's shouts often have none."""
+    [(name, count)] = speakers.most_common(1)
+    return name if 2 * count > speakers.total() else None
+
+
 def _title(voice: str, rows: list[Row]) -> str:
-    [(name, count)] = Counter(row["speaker"] for row in rows).most_common(1)
-    return f"{name} ({voice})" if name and name != voice and 2 * count > len(rows) else voice
+    name = usual_name(Counter(row["speaker"] for row in rows))
+    return f"{name} ({voice})" if name and name != voice else voice

@@ -1,12 +1,13 @@
 """SubRip and WebVTT subtitles."""
 
 import html
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
 import pysubs2
 
-from kowairo.display.people import UNKNOWN, voice_of
+from kowairo.display.people import UNKNOWN, usual_name, voice_of
 from kowairo.display.saving import output_file
 from kowairo.streams import Row
 from kowairo.text import printable
@@ -22,7 +23,11 @@ def write_subtitles(path: Path, rows: Sequence[Row], kind: str) -> None:
     If more than one person speaks, a cue begins with the name or the voice, where it is known.
     """
     spoken = [row for row in rows if not row["dropped"] and row["text"].strip()]
-    names = [row["speaker"] or voice_of(row) for row in spoken]
+    speakers: dict[str, Counter[str | None]] = defaultdict(Counter)
+    for row in spoken:
+        speakers[voice_of(row)][row["speaker"]] += 1
+    titles = {voice: usual_name(counts) or voice for voice, counts in speakers.items()}
+    names = [row["speaker"] or titles[voice_of(row)] for row in spoken]
     several = len(set(names) - {UNKNOWN}) > 1
     subtitles = pysubs2.SSAFile()
     for row, name in zip(spoken, names, strict=True):

@@ -9,7 +9,7 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from kowairo.display.people import voice_of
+from kowairo.display.people import usual_name, voice_of
 from kowairo.display.table import write_csv
 from kowairo.streams import Row
 from kowairo.text import printable
@@ -19,8 +19,13 @@ OTHERS = "(others)"
 _MOST_VOICES = 8
 """With more unnamed voices than this, as in a lobby, they are all counted as OTHERS."""
 
-_Person = str | tuple[str, str, str]
-"""An enrolled name or OTHERS; or an unnamed voice with the run and file that it is unique in."""
+_MOST_OPEN = 256
+"""When one more voice is heard, it is settled whose the earliest of these was."""
+
+_Voice = tuple[str, str, str]
+"""A voice, with the run and the file that it is unique in."""
+_Person = str | _Voice
+"""An enrolled name or OTHERS, or an unnamed voice."""
 
 
 @dataclass(slots=True)
@@ -42,6 +47,14 @@ class Tally:
         self.labels.update(other.labels)
 
 
+@dataclass(slots=True)
+class _OpenVoice:
+    """A voice that may yet turn out to be an enrolled person's."""
+
+    speakers: Counter[str | None] = field(default_factory=Counter)
+    unnamed: dict[date, Tally] = field(default_factory=lambda: defaultdict(Tally))
+
+
 class DailyMoods:
     """Its memory grows with the people and the days, and not with the utterances."""
 
@@ -49,7 +62,8 @@ class DailyMoods:
         """With `each_voice`, unnamed voices keep their own lines however many there are."""
         self._each_voice = each_voice
         self._days: dict[_Person, dict[date, Tally]] = defaultdict(lambda: defaultdict(Tally))
-        self._voices: dict[tuple[str, str, str], None] = {}
+        self._open: dict[_Voice, _OpenVoice] = defaultdict(_OpenVoice)
+        self._voices: dict[_Voice, None] = {}
         self._pooled = False
 
     def add(self, row: Row) -> None:
@@ -61,12 +75,18 @@ class DailyMoods:
             tally.valence, tally.arousal = row["valence"], row["arousal"]
             tally.labels[row["label"]] = 1
         day = date.fromtimestamp(row["stamp"] or row["time"])
-        self._days[self._person(row)][day].add(tally)
-        if len(self._voices) > _MOST_VOICES and not self._each_voice:
-            self._pool_voices()
+        if row["voice"] is None and row["channel"] is None:
+            self._days[row["speaker"] or OTHERS][day].add(tally)
+            return
+        file = "" if row["channel"] is None else row["file"] or ""
+        voice = self._open[voice_of(row), row["run"] or "", file]
+        voice.speakers[row["speaker"]] += 1
+        (self._days[row["speaker"]] if row["speaker"] else voice.unnamed)[day].add(tally)
+        self._settle(leaving=_MOST_OPEN)
 
     def lines(self) -> Iterator[dict[str, Any]]:
         """A map for each person and day: enrolled people, then unnamed voices, then the others."""
+        self._settle(leaving=0)
         names = sorted(name for name in self._days if isinstance(name, str) and name != OTHERS)
         people: list[_Person] = [*names, *self._voices, OTHERS]
         repeats = Counter(voice for voice, _, _ in self._voices)
@@ -89,15 +109,17 @@ class DailyMoods:
                     "labels": dict(tally.labels.most_common()),
                 }
 
-    def _person(self, row: Row) -> _Person:
-        if row["speaker"]:
-            return row["speaker"]
-        if self._pooled or (row["voice"] is None and row["channel"] is None):
-            return OTHERS
-        file = "" if row["channel"] is None else row["file"] or ""
-        voice = voice_of(row), row["run"] or "", file
-        self._voices[voice] = None
-        return voice
+    def _settle(self, leaving: int) -> None:
+        """Give the earliest voices' unnamed speech to the person that they usually are, if any."""
+        while len(self._open) > leaving:
+            voice = self._open.pop(key := next(iter(self._open)))
+            person: _Person = usual_name(voice.speakers) or (OTHERS if self._pooled else key)
+            for day, tally in voice.unnamed.items():
+                self._days[person][day].add(tally)
+            if person == key and voice.unnamed:
+                self._voices[key] = None
+            if len(self._voices) > _MOST_VOICES and not self._each_voice:
+                self._pool_voices()
 
     def _pool_voices(self) -> None:
         for voice in self._voices:
