@@ -1,9 +1,12 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
 from kowairo.audio.segmenter import LEAD, TAIL
 from kowairo.config import Settings
 from kowairo.interfaces import FRAME, RATE
+from kowairo.speakers.changes import first_change
 from kowairo.speakers.enrolment_prints import EnrolmentClip, enrolment_print
 from kowairo.speakers.prints import log_odds, merged
 from kowairo.speakers.results import VoiceSample
@@ -104,3 +107,17 @@ def test_any_length_gives_a_print(voices, seconds):
 
 def test_digital_silence_gives_none(voices):
     assert voices.measure(np.zeros(RATE, np.float32)) == VoiceSample()
+
+
+@pytest.mark.parametrize(("pause_s", "doubtful"), [(0.3, True), (0.9, False)])
+def test_a_change_is_sure_sooner_after_a_long_pause(pause_s, doubtful):
+    rows = {True: [1, 0], False: [0.25, 0.97]}  # Their cosine gives log odds of about -7.5.
+    printer = SimpleNamespace(
+        calibration=(0.7, 0.1, 0.11),
+        voice_prints=lambda _, spans: np.float32([rows[start == 0] for start, _ in spans]),
+    )
+    stretches = [
+        (0, round(2.5 * RATE)),
+        (round((2.5 + pause_s) * RATE), round((5 + pause_s) * RATE)),
+    ]
+    assert first_change(printer, np.zeros(6 * RATE), stretches, 0.0).doubtful == doubtful

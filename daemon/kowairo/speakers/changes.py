@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kowairo.interfaces import RATE, Samples, VoicePrinter
+from kowairo.audio.segmenter import USUAL_WAIT
+from kowairo.interfaces import FRAME, RATE, Samples, VoicePrinter
 from kowairo.speakers.prints import Calibration, VoicePrint, log_odds
 
 Range = tuple[int, int]
@@ -16,18 +17,17 @@ _REPLY_S = 1.5  # This much speech after a pause is also tried alone, as the fir
 # apart. An utterance is therefore split only at log odds of one speaker that are well below zero.
 _CHANGE_ODDS = -4.5
 _SURE_CHANGE = -9.0  # Above these log odds a change is doubtful.
+# A pause that outlasts the usual wait is likelier to be a change, and an unfinished sentence must
+# not cost the next person their command. No halves of 240 development sentences were so far apart.
+_SURE_AFTER_WAITING = -6.5
 
 
 @dataclass(frozen=True)
 class SpeakerChange:
     pause: int
     """The index of the pause."""
-    odds: float
-    """The log odds that one person speaks on both sides of it."""
-
-    @property
-    def doubtful(self) -> bool:
-        return self.odds > _SURE_CHANGE
+    doubtful: bool
+    """Whether one person may yet be speaking on both sides of it."""
 
 
 def first_change(
@@ -66,4 +66,6 @@ def _clearest(
         (log_odds(prints[0, middle], prints[middle, end], calibration), middle)
         for middle, end in trials
     )
-    return SpeakerChange(middle - 1, odds) if odds <= _CHANGE_ODDS else None
+    waited = stretches[middle][0] - stretches[middle - 1][1] >= USUAL_WAIT * FRAME
+    doubtful = odds > (_SURE_AFTER_WAITING if waited else _SURE_CHANGE)
+    return SpeakerChange(middle - 1, doubtful) if odds <= _CHANGE_ODDS else None
