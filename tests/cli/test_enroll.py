@@ -132,6 +132,18 @@ def test_a_manifest_of_paths_enrols_a_voice_without_an_acoustic_model(tmp_path, 
     assert (names, enrolled.evidence(heard[1], samples[1])) == (["ann", None], None)
 
 
+def test_a_profile_is_not_extended_with_another_voice_and_a_double_is_told_of(ken, tmp_path):
+    write_wav(tmp_path / "long.wav", talk(*ENGLISH, language="en"))
+    (manifest := tmp_path / "m.csv").write_text("path\nlong.wav\n")
+    before = profiles.location("ken").read_bytes()
+    result = kowairo("enroll", "KEN", "--extend", "--voice-only", "--manifest", manifest)
+    assert "does not sound like ken" in result.stderr
+    assert profiles.location("ken").read_bytes() == before
+    profiles.location("double").write_bytes(before)
+    [notice] = EnrolledSpeakers(Settings(speaker="Ken,double", hmm_model=small_model()), []).notices
+    assert notice.startswith("ken and double have nearly the same voice")
+
+
 def test_too_little_speech_enrols_nobody(tmp_path):
     write_wav(file := tmp_path / "short.wav", talk(ENGLISH[0], language="en"))
     result = kowairo("enroll", "bo", "--language", "en", "--input", file)

@@ -56,7 +56,9 @@ def delete(name: str) -> None:
             file.unlink(missing_ok=True)
     except OSError as error:
         raise KowairoError(f"cannot delete {name}: {error.strerror}; check its owner") from error
-    click.echo(f"Deleted {name}.")
+    click.echo(f"Deleted {files[0].stem}.")
+    advice = "until it is restarted, or is given the other names with: kowairo ctl speaker"
+    click.echo(f"A running daemon keeps the profile in memory {advice}", err=True)
 
 
 def described(name: str, profile: "Profile") -> dict[str, Any]:

@@ -19,15 +19,14 @@ class Conversation:
     def __init__(self, setup: Setup, lanes: int = 1) -> None:
         self.tracker = Tracker(setup.settings)
         self.has_wake_name = bool(setup.settings.wake)
-        self.knows_voices = False
-        """Whether any profile has a voice print, and so can tell its own speaker from others."""
+        self._known: Sequence[KnownSpeaker] = ()
         self.channel: int | None = None
         self._named_at = -math.inf
 
     def configure(self, settings: Settings, known: Sequence[KnownSpeaker]) -> None:
         """Take the robot's name and the enrolled people that are now in force."""
         self.has_wake_name = bool(settings.wake)
-        self.knows_voices = any(speaker.prints for speaker in known)
+        self._known = known
         self.tracker.enrol(known)
 
     def begin(self, channel: int | None = None) -> None:
@@ -40,6 +39,15 @@ class Conversation:
         if voice is None:
             return Identity()
         return self.tracker.identify(voice, utterance.start, utterance.end, channel=self.channel)
+
+    def has_categories(self, speaker: str | None) -> bool:
+        """Whether a category is of this speaker's own HMMs, and not of the nearest other's.
+
+        If no profile has a voice print, nobody is named, and the HMMs count as everyone's.
+        """
+        if not any(one.prints for one in self._known):
+            return True
+        return any(one.adapted and one.name == speaker for one in self._known)
 
     def addressed(self, utterance: Utterance, named: bool) -> bool | None:
         """Take the next utterance, and say whether it is for the robot. None if it has no name."""

@@ -26,7 +26,7 @@ def _tell_words(conversation: Conversation, results: Results) -> list[SpeechEven
         speaker=identity.speaker,
         voice=identity.voice,
     )
-    if identity.speaker or not conversation.knows_voices:
+    if conversation.has_categories(identity.speaker):
         final.category = recognition.category
     if (command := words.command) and not utterance.fragment and final.addressed is not False:
         final.phrase, final.intent, final.slots = command.phrase, command.intent, command.slots

@@ -3,6 +3,7 @@
 import hashlib
 import shlex
 from collections.abc import Sequence
+from itertools import combinations
 from typing import TYPE_CHECKING
 
 from kowairo.config import Settings
@@ -11,13 +12,17 @@ from kowairo.emotion.results import Baseline
 from kowairo.interfaces import Samples
 from kowairo.speakers import profiles
 from kowairo.speakers.naming import Roster
+from kowairo.speakers.prints import log_odds, merged
 from kowairo.speakers.profile_format import Profile
 from kowairo.speakers.results import KnownSpeaker, VoiceSample
-from kowairo.speakers.voiceprints import printer_name
+from kowairo.speakers.voiceprints import printer_calibration, printer_name
 
 if TYPE_CHECKING:
     from kowairo.hmm.spotter import Evidence
     from kowairo.speakers.adapted_speakers import AdaptedSpeakers
+
+
+_ALIKE_ODDS = 10.0  # No two development speakers came this near, and one person always nearer.
 
 
 def emotion_fingerprint(settings: Settings) -> str:
@@ -43,6 +48,7 @@ class EnrolledSpeakers:
             keys = printer_name(settings), embedder, emotion_fingerprint(settings)
             for path, profile in found.items():
                 self._add(path.stem, profile, *keys)
+            self._tell_of_doubles(settings)
         elif settings.speakers:
             self.notices.append("there are no profiles yet; make one with: kowairo enroll NAME")
         self._roster = Roster(self.known)
@@ -71,6 +77,15 @@ class EnrolledSpeakers:
         printless = [] if named in names else [name for name in names if name not in odds]
         return self._adapted.evidence(samples, nearest + printless)
 
+    def _tell_of_doubles(self, settings: Settings) -> None:
+        voices = {one.name: merged(one.prints) for one in self.known if one.prints}
+        self.notices += [
+            f"{first} and {second} have nearly the same voice, so neither will often be named; "
+            "if they are one person, delete one profile"
+            for first, second in combinations(voices, 2)
+            if log_odds(voices[first], voices[second], printer_calibration(settings)) > _ALIKE_ODDS
+        ]
+
     def _add(self, name: str, profile: Profile, printer: str, embedder: str, model: str) -> None:
         prints = tuple(profile.prints.get(printer, {}).values())
         calm, point = profile.baselines.get(embedder), profile.summary.neutral.get(model)
@@ -78,7 +93,9 @@ class EnrolledSpeakers:
         if point:
             calm = calm or Baseline()
             baseline = Baseline(calm.embedding, calm.utterances, (point.valence, point.arousal))
-        self.known.append(KnownSpeaker(name, prints, baseline))
+        self.known.append(
+            KnownSpeaker(name, prints, baseline, bool(profile.summary.acoustic_model))
+        )
         remedy = f"kowairo enroll {shlex.quote(name)} --extend --voice-only"
         if not prints:
             lack = "a voice print from another model" if profile.prints else "no voice print"

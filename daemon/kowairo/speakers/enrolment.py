@@ -56,6 +56,7 @@ class Enrolment:
         elif extend:
             self._earlier = _summarised(profiles.load(origin), extends=True)
         self._draft = self._earlier
+        self._extended = self._earlier if extend and not resume else None
         self._hmms = HmmEnrolment(settings, self._earlier, origin) if adapting else None
         self.unadapted = self._hmms.unadapted if self._hmms else None
         """The speaker-independent HMMs, which check a recording against its text."""
@@ -77,6 +78,12 @@ class Enrolment:
     def finish(self) -> Profile:
         """Save the profile, unless there is too little speech or its HMMs do worse than none."""
         profile, recordings = self._earlier, self.recordings
+        if self._extended and self._voice.is_stranger(self._extended, recordings):
+            self._draft_path.unlink(missing_ok=True)
+            raise KowairoError(
+                f"this does not sound like {self._path.stem}, so the profile is unchanged; "
+                "check the name, or start again with --replace"
+            )
         if self._hmms:
             profile = self._hmms.finished(profile, recordings)
         seconds = sum(recording.seconds for recording in recordings)

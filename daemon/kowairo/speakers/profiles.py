@@ -25,11 +25,14 @@ def folder() -> Path:
 
 
 def location(name: str, suffix: str = FINISHED) -> Path:
-    """The file of the speaker called `name`, whether or not it exists."""
+    """The file of the speaker called `name` in any letter case, whether or not it exists."""
     if not re.fullmatch(r"\w[\w. -]{0,59}", name := unicodedata.normalize("NFKC", name).strip()):
         raise KowairoError(
             f"{name[:70]!r} cannot name a speaker; use up to 60 letters, digits, spaces and .-_"
         )
+    stored = sorted(file.stem for end in (FINISHED, DRAFT) for file in folder().glob(f"*{end}"))
+    if name not in stored:
+        name = next((stem for stem in stored if stem.casefold() == name.casefold()), name)
     return folder() / f"{name}{suffix}"
 
 

@@ -33,6 +33,8 @@ class KnownSpeaker:
     """One for each style of speech. A profile without any names nobody."""
     baseline: Baseline | None = None
     """Their calm voice, as the current emotion model describes it."""
+    adapted: bool = False
+    """Whether their profile has HMMs."""
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,11 @@ def printer_name(settings: Settings) -> str:
     return f"{settings.voiceprinter}:{load_plugin('voiceprinters', settings.voiceprinter).version}"
 
 
+def printer_calibration(settings: Settings) -> Calibration:
+    """How to read the cosines of that printer's prints."""
+    return Calibration(*load_plugin("voiceprinters", settings.voiceprinter).calibration)
+
+
 class VoiceAnalyzer:
     """Holds the voice printer. Several threads may use it at the same time."""
 

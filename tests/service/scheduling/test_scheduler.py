@@ -89,7 +89,7 @@ class Bench:
         known = {
             stages.EMBEDDING: Embedding(NOTHING, NOTHING, self.speech),
             stages.VOICE: self.voice,
-            stages.RECOGNITION: Recognition(words, 1.0),
+            stages.RECOGNITION: Recognition(words, 1.0, category="quiet"),
             stages.END_OF_TURN: Verdict(SHORTEST_WAIT),
             stages.PROSODY: Prosody(Observation(NOTHING), emotion(False)),
             stages.EMOTION: emotion(True),
@@ -216,6 +216,18 @@ def test_partials_follow_a_change_of_speaker_at_once():
         assert partial.analysis.results[stages.BASELINE].neutral == neutral
         bench.end()
         bench.work()
+
+
+@pytest.mark.parametrize(("adapted", "category"), [(True, "quiet"), (False, None)])
+def test_a_category_is_told_only_of_the_speaker_s_own_hmms(adapted, category):
+    bench = Bench()
+    voice = VoicePrint.of(np.ones(8, np.float32), 5.0)
+    bench.voice = VoiceSample(voice, 5.0, calibration=Calibration(0.7, 0.1, 0.1))
+    known = [KnownSpeaker("aiko", (voice,), adapted=adapted), KnownSpeaker("ben", adapted=True)]
+    bench.scheduler.conversation.configure(Settings(), known)
+    bench.utter()
+    bench.work()
+    assert bench.of("recognition.final", "category") == [category]
 
 
 def test_finals_keep_the_order_of_the_speech():
