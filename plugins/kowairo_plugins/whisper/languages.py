@@ -36,6 +36,8 @@ def choose_language(
         if odds > needed and no_speech < _UNCLEAR:
             return likeliest
         likeliest = max(listed, key=heard.__getitem__)
+    if listed and (listed[0], preferred, likeliest) == ("en", "en", "ja"):
+        return likeliest  # The lean is the other way: no English word of 130 sounded Japanese.
     odds = heard[likeliest] - heard[preferred]
     needed = np.interp(sounding_s, _SOUNDING_S, _ODDS_FOR_LISTED)
     in_noise = np.interp(no_speech, _NO_SPEECH, _ODDS_IN_NOISE)

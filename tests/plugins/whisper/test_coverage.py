@@ -101,3 +101,8 @@ def test_only_a_clear_pause_ends_a_later_piece_early(loudness_of_pauses, count):
 )
 def test_the_choice_of_language(heard, listed, seconds, chosen):
     assert choose_language(heard, listed, "ja", seconds, no_speech=0.1) == chosen
+
+
+def test_with_english_first_a_japanese_word_is_not_held_to_the_odds_against_english():
+    heard = {"ja": -0.4, "en": -1.2}
+    assert choose_language(heard, ("en", "ja"), "en", 0.5, no_speech=0.1) == "ja"
