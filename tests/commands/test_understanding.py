@@ -71,6 +71,20 @@ def test_nothing_else_is_pressed_into_a_command(transcribe, interpreter, said):
     assert interpreter.interpret(transcribe(said, language), language).command is None
 
 
+@pytest.mark.parametrize(("said", "listed"), [("fifteen", "fifty"), ("sixty", "sixteen")])
+def test_a_teen_is_not_taken_for_its_ten(transcribe, lists, said, listed):
+    heard = transcribe(f"move forward {said} meters", "en")
+    own, other = (lists(phrases=f"move forward {n} meters").interpreter for n in (said, listed))
+    assert own.interpret(heard, "en").command
+    assert other.interpret(heard, "en").command is None
+
+
+@pytest.mark.parametrize(("said", "named"), [("コワイロ", True), ("怖いよ", False)])
+def test_the_phones_tell_a_misheard_name_from_another_word(transcribe, lists, said, named):
+    listener = lists(phrases="電気を消して", wake="コワイロ").interpreter
+    assert listener.interpret(transcribe(f"{said}、電気を消して"), "ja").named == named
+
+
 def test_the_search_finds_what_was_said_without_a_draft(transcribe):
     decoder = transcribe("薔薇を右に運んで").decoder
     texts = [f"{thing}を{way}に運んで" for thing in ("バラ", "机", "箱") for way in ("右", "左")]

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING
 
 from kowairo.commands.acceptance import accepted, rule
@@ -86,9 +85,11 @@ class Understander:
     ) -> Wording | None:
         if not self._wake:
             return None
-        score = partial(transcript.decoder.score, language=language) if transcript.decoder else None
         return self._wake.strip(
-            transcript.text, language, lambda text: bool(lookup and lookup.find(text)), score
+            transcript.text,
+            language,
+            lambda text: bool(lookup and lookup.find(text)),
+            transcript.decoder,
         )
 
     def _in_text(self, lookup: Lookup, texts: list[str]) -> tuple[Wording, Sentence] | None:

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import compress
 
 from rapidfuzz.distance import Levenshtein
 
-from kowairo.commands.names import Scorer
+from kowairo.commands.phone_scores import heard_phones
 from kowairo.errors import KowairoError
+from kowairo.interfaces import Decoder
 from kowairo.language.pronunciation import consonants, letters, pronouncer
 from kowairo.language.wordings import Wording, Wordings
 
@@ -18,6 +20,8 @@ _NEAR_BESIDE_COMMAND = 0.35
 """The share that may be misheard if the rest of the utterance is a command."""
 _SLACK = 4.0
 """How far the name may lag behind what was written in its place, in log probability."""
+_PHONES_SLACK = 3.0
+"""The same by the Japanese phones, which tell a misheard name from 加藤 for サトー."""
 _GAP = " 　、。,.!?！？…"
 _TITLE = re.compile("さん|くん|君|ちゃん|さま|様")
 _HEPBURN = {"si": "shi", "ti": "chi", "tu": "tsu", "hu": "fu", "zi": "ji", "sy": "sh", "ty": "ch"}
@@ -42,20 +46,24 @@ class WakeName:
             raise KowairoError(f"--wake {setting!r} cannot be pronounced; give the robot's name")
 
     def strip(
-        self, text: str, language: str, is_command: Callable[[str], bool], score: Scorer | None
+        self, text: str, language: str, is_command: Callable[[str], bool], decoder: Decoder | None
     ) -> Wording | None:
         """`text` with the name among its trimmings, or None if the name was not said."""
         calls = sorted(self._calls(text, language), key=lambda call: call.distance)
+        if calls and calls[0].distance and (phones := heard_phones(decoder, language)):
+            texts = text, *(call.mended for call in calls)
+            own, *fits = phones.fits(list(map(pronouncer(language).of, texts)))
+            calls = list(compress(calls, (fit > own - _PHONES_SLACK for fit in fits)))
         for call in calls:
             near = call.distance <= _NEAR_BESIDE_COMMAND
             if not call.distance or (near and is_command(call.rest.core)):
                 return call.rest
-        if score and not calls and is_command(text):
+        if decoder and not calls and is_command(text):
             # Whisper may leave out a name that stands apart before a sentence.
             name, comma = _in_language(self._names[0], language), "、" if language == "ja" else ", "
             calls = [_Call(1.0, Wording("", text, ""), name + comma + text)]
-        if calls and score:
-            own, *scores = score([text, *(call.mended for call in calls[:3])])
+        if calls and decoder:
+            own, *scores = decoder.score([text, *(call.mended for call in calls[:3])], language)
             if max(scores) > own - _SLACK:
                 return calls[scores.index(max(scores))].rest
         return None

@@ -6,6 +6,7 @@ shows even if the command mends another part of the sentence.
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import compress
 
 from kowairo.commands.alignment import spliced, stretches
 from kowairo.commands.keyword_network import BLOCK, phone_scores
@@ -13,11 +14,14 @@ from kowairo.commands.phone_scores import HeardPhones
 from kowairo.commands.screening import overruled
 from kowairo.interfaces import Decoder
 from kowairo.language.broad_phones import ACCENTS, PHONES, broad_phones
+from kowairo.language.notation import canonical, quantities
 from kowairo.language.pronunciation import Pronouncer
 
 Cues = dict[str, float]
 
 _MOST_SOUNDS = 6  # A greater change of length tells no more.
+_LEAD_OF_A_NUMBER = 1.0
+"""Fifteen is as good a word as fifty, so the decoder must prefer the one that it expects."""
 
 
 class WordChanges:
@@ -39,9 +43,23 @@ class WordChanges:
             return []
         hinted = [*map(sum, self._decoder.token_scores(texts, language, hint))] if hint else plain
         columns = {"lead": _leads(plain, -15, 5), "hinted_lead": _leads(hinted, -12, 8)}
+        if any(
+            lead < _LEAD_OF_A_NUMBER for lead in compress(columns["hinted_lead"], self._recounts)
+        ):
+            return []
         columns |= _lengths("letters", list(map(self._sounds.of, texts))) | self._by_phones
         rows = zip(*columns.values(), strict=True)
         return [dict(zip(columns, row, strict=True), japanese=0.0) for row in rows]
+
+    @property
+    def _recounts(self) -> list[bool]:
+        """For each change, whether it puts one number in the place of another."""
+        language = self._sounds.language
+        own, *others = (
+            [number for number, _ in quantities(canonical(text, language), language)]
+            for text in self._texts
+        )
+        return [len(heard) == len(own) and heard != own for heard in others]
 
     @cached_property
     def _unhinted(self) -> Sequence[float]:
