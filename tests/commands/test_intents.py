@@ -139,6 +139,9 @@ def test_a_template_is_not_expanded(lists):
         ("  room:", "  state:", "state is there twice"),
         ("language: en", "language: de", "add it to --language"),
         ("intents:", "commands:", "no `intents:`"),
+        ("lists:", "lists:\n  far: {range: {from: 0.5, to: 2.5}}", "whole numbers"),
+        ("lists:", "lists:\n  far: {range: {from: 0, to: 90, steps: 10}}", "no `steps:`"),
+        ("lists:", "lists:\n  far: {values: [食堂、会議室]}", "several values"),
         ('"paint it {colour} [{colour}]"', "[please]", "quotation marks"),
     ],
 )

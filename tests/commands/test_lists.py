@@ -100,3 +100,8 @@ def test_a_bad_list_names_the_cause(read, text, cause):
 )
 def test_an_entry_is_not_cut_at_its_own_comma(read, header, entry, language):
     assert read(header + entry, language, phrases=True) == [(entry, entry)]
+
+
+@pytest.mark.parametrize("header", ["phrase,action", "command,description", "名前,備考"])
+def test_a_column_of_remarks_is_no_reading(read, header):
+    assert read(f"{header}\ngo home,return", "en", phrases=True) == [("go home", "go home")]

@@ -108,6 +108,12 @@ def test_an_entry_matches_whichever_language_was_heard(lists):
     assert lists(phrases="止まって").phrase("Stop.", "en") is None
 
 
+def test_a_short_template_matches_whichever_language_was_heard(lists):
+    halt = 'language: en\nintents: {Halt: {data: [{sentences: ["stop [now|{1..9:in}]"]}]}}'
+    assert lists(intents=halt).intent("ストップ") == ("Halt", {})
+    assert lists(intents=halt).intent("ステップ") is None
+
+
 def test_chinese_matches_in_either_script(lists):
     chinese = lists("zh", phrases="打开电视")
     assert (chinese.phrase("打開電視。"), chinese.phrase("关掉电视")) == ("打开电视", None)
@@ -216,3 +222,12 @@ def test_a_reply_that_is_said_as_a_question_confirms_nothing(lists):
 @pytest.mark.parametrize("phrases", ["はい\nはい？", "はい？\nはい"])
 def test_a_reply_and_its_question_can_be_two_commands(lists, phrases):
     assert list(map(lists(phrases=phrases).phrase, ["はい。", "はい?"])) == ["はい", "はい？"]
+
+
+def test_a_reading_that_may_be_another_command_is_told_of(lists):
+    [notice] = lists(phrases="止まって,とまって\nyes,no").interpreter.notices
+    assert notice.startswith("'yes' is listened for as 'no'")
+
+
+def test_the_reading_keeps_a_minus(lists):
+    assert lists(phrases="止まって").hear("-25度にして").reading.startswith("マイナス")

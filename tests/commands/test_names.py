@@ -62,6 +62,7 @@ def test_a_language_with_no_reader():
         Pronouncer("en"),
     )
     assert terms.respell("I will go.").text == "I will go."
+    assert NameSpeller([Entry("IT", "IT")], Pronouncer("en")).respell("It is.").text == "It is."
     assert terms.respell("Is shivawn at robo cup?") == Entry(
         "Is Siobhán at RoboCup?", "Is Shivawn at RoboCup?"
     )

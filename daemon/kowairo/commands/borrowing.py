@@ -10,7 +10,7 @@ from functools import cached_property
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from kowairo.commands.grammar import Option, Sentence, sentence
+from kowairo.commands.grammar import Option, Options, Sentence, sentence, short_sentences
 from kowairo.commands.matcher import Matcher
 from kowairo.interfaces import Transcript
 from kowairo.language.meaning import meaning
@@ -20,6 +20,8 @@ from kowairo.language.wordings import Wordings
 
 _LONGEST = 20
 """In sounds. The language of a longer utterance is not in doubt."""
+_MOST_LETTERS, _MOST_EXPANDED = 12, 100
+"""So many of the templates' shortest sentences, such as "stop" of "stop [now]", count too."""
 _FARTHEST = 0.34
 """The share of consonants that may differ. Whisper also translates, and this rules that out."""
 _LEAST_SCORE = -1.5
@@ -69,10 +71,16 @@ class Borrower:
 
     @cached_property
     def _by_consonants(self) -> dict[str, list[Option]]:
+        short = short_sentences(self._matcher.templates, _MOST_LETTERS, _MOST_EXPANDED)
+        expanded = [Option(one.text, one.goal, one.spoken) for one in short]
+        first: dict[str, Option] = {}
+        for kind in (self._matcher.sentences, Options(expanded, self._matcher.language, True)):
+            for sound, options in kind.indices["sound"].options.items():
+                first.setdefault(sound, options[0])
         table: dict[str, list[Option]] = {}
-        for sound, options in self._matcher.sentences.indices["sound"].options.items():
-            if len(sound) <= _LONGEST:
-                table.setdefault(consonants(sound), []).append(options[0])
+        for sound, option in first.items():
+            if 0 < len(sound) <= _LONGEST:
+                table.setdefault(consonants(sound), []).append(option)
         return table
 
 

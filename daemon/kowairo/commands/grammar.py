@@ -6,6 +6,7 @@ The tree is never expanded into its sentences. `automaton` walks it a character 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Literal
 
 from kowairo.commands.results import SlotValue
@@ -149,6 +150,33 @@ def sentence(options: Sequence[Option]) -> Sentence | None:
         _joined(option.spoken or option.text for option in options),
         Goal(goal.phrase, goal.intent, tuple(sorted((dict(goal.slots) | slots).items()))),
     )
+
+
+def short_sentences(root: Node, letters: int, most: int) -> list[Sentence]:
+    """Up to `most` of the shortest sentences of a tree, if they have no more than `letters`."""
+
+    def length(way: tuple[Option, ...]) -> int:
+        return sum(len(option.text.strip()) for option in way)
+
+    def shortest(found: Iterable[tuple[Option, ...]]) -> list[tuple[Option, ...]]:
+        return sorted((way for way in found if length(way) <= letters), key=length)[:most]
+
+    @cache
+    def ways(node: Node) -> list[tuple[Option, ...]]:
+        if isinstance(node, LongRange):
+            return ways(node.first)
+        if isinstance(node, Options):
+            return shortest((option,) for option in node.options)
+        if isinstance(node, Choice):
+            return shortest(way for item in node.items for way in ways(item))
+        found: list[tuple[Option, ...]] = [()]
+        for item in node.items:  # Parts that may change places are taken as they are written.
+            # Both lists are sorted, so only pairs from the front of them can be among the shortest.
+            ends = ways(item)
+            found = shortest(a + b for n, a in enumerate(found, 1) for b in ends[: most // n])
+        return found
+
+    return list(filter(None, map(sentence, ways(root))))
 
 
 def _joined(pieces: Iterable[str]) -> str:

@@ -16,6 +16,10 @@ MOST_ITEMS = 200_000
 LONGEST_TEMPLATE = 2000
 _EXAMPLE = "see the example in docs/commands.md"
 _UNSUPPORTED = ("wildcard", "requires_context", "excludes_context", "required_keywords")
+_RANGE_KEYS = (
+    *("from", "to", "step", "fractions", "multiplier"),
+    *("type", "digits", "words", "words_language"),
+)
 _NAMED_BY_USER = ("intents", "lists", "slots")
 """The keys of these maps are the user's names, even if the format has a key such as `value` too."""
 _BRACKETS = str.maketrans("（）［］｛｝＜＞｜", "()[]{}<>|")
@@ -87,6 +91,10 @@ def _tidied(value: Any, room: list[int], key: str = "") -> Any:
         raise ValueError(f"`{key}` is not supported, so list the words that may be said")
     if key in ("sentences", "values", "data", "skip_words") and not isinstance(value, list):
         value = [value]
+    if key == "values" and len(value) == 1 and re.fullmatch("[^{]*(、|, ).*", str(value[0])):
+        raise ValueError(f"{str(value[0])[:60]!r} seems to be several values; write [a, b]")
+    if key == "range" and isinstance(value, dict):
+        _check_range(value)
     if key == "value":
         return _list_value(value)
     if key == "in" and isinstance(value, dict | list):
@@ -102,6 +110,14 @@ def _tidied(value: Any, room: list[int], key: str = "") -> Any:
         inner = {"sentences": "in", "skip_words": "in", "values": "value"}.get(key, "")
         return [_tidied(item, room, inner) for item in value if item is not None]
     return _template(str(value)) if key == "in" else value
+
+
+def _check_range(numbers: dict[str, Any]) -> None:
+    """hassil would round the bounds and pass over a mistyped key, and so accept other numbers."""
+    if unknown := [name for name in numbers if name not in _RANGE_KEYS]:
+        raise ValueError(f"a range has no `{unknown[0]}:`")
+    if any(isinstance(n := numbers.get(name), float) and n % 1 for name in ("from", "to", "step")):
+        raise ValueError("a range needs whole numbers, and `fractions:` adds halves or tenths")
 
 
 def _list_value(value: Any) -> dict[str, Any]:

@@ -37,7 +37,7 @@ class Interpreter:
     def _load(self, files: ListFiles, settings: Settings) -> None:
         # These are imported here, so that a daemon without lists starts without them.
         from kowairo.commands.command_set import CommandSet, unpronounceable
-        from kowairo.commands.lists import read_list
+        from kowairo.commands.lists import doubtful_readings, read_list
         from kowairo.commands.understanding import Understander
 
         languages = settings.languages
@@ -52,14 +52,16 @@ class Interpreter:
                 else text
             )
 
+        listed = read_list(files.phrases, languages, phrases=True)
         self.phrases = [
             replace(entry, spoken=spoken(entry.text)) if entry.spoken == entry.text else entry
-            for entry in read_list(files.phrases, languages, phrases=True)
+            for entry in listed
         ]
         self.references = [(e.spoken, written_language(e.spoken, languages)) for e in self.phrases]
         commands = CommandSet(self.phrases, files.intents, languages, spoken)
         texts = [entry.spoken for entry in (*self.phrases, *self.words)]
         self.notices = commands.notices + unpronounceable(texts, languages, "a reading")
+        self.notices += doubtful_readings(listed, languages)
         self._understander = Understander(commands, settings.wake)
 
     def respell(self, text: str, language: str) -> str:
@@ -79,8 +81,8 @@ class Interpreter:
             result = self._understander.understand(result, transcript, evidence)
         # The reading is that of the transcript, by the user's own reading if it is an entry.
         as_listed = result.command and letters(result.command.phrase or "") == letters(heard.text)
-        reader = pronouncer(language).reader
-        reading = reader.reading(result.spoken if as_listed else heard.spoken) if reader else None
+        sounds, spoken = pronouncer(language), result.spoken if as_listed else heard.spoken
+        reading = sounds.reading(spoken) if sounds.reader else None
         return replace(result, reading=reading)
 
     def _make_speller(self, language: str) -> "NameSpeller":

@@ -5,8 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from rapidfuzz.distance import Levenshtein
-
 from kowairo.interfaces import Entry
 from kowairo.language.pronunciation import TO_KATAKANA, pronouncer
 from kowairo.language.scripts import UNSPACED, written_language
@@ -14,7 +12,6 @@ from kowairo.language.scripts import UNSPACED, written_language
 _TO_HIRAGANA = {katakana: hiragana for hiragana, katakana in TO_KATAKANA.items()}
 _SHORTEST_PART = 5
 """Without spaces, a keyword of fewer sounds counts only as whole words of the transcript."""
-_UNLIKE = 0.6  # A reading that differs from its word in this share of the sounds is another word.
 _SOUND_S = 0.075  # A sound takes this long in slow speech.
 _DRAWL_S = 0.25  # The last sound of a word may be drawn out by this much.
 
@@ -58,13 +55,6 @@ def keyword_forms(entries: Sequence[Entry], languages: Sequence[str]) -> list[Ke
     for form in (*own, *(form for form in borrowed if form.distinct)):
         forms.setdefault((form.language, form.sound), form)
     return list(forms.values())
-
-
-def unlike_its_reading(entry: Entry, languages: Sequence[str]) -> bool:
-    """Whether a word and its reading, as in "stop,help", may have been meant as two keywords."""
-    language, other = (written_language(one, languages) for one in (entry.text, entry.spoken))
-    sounds = map(pronouncer(language).of, (entry.text, entry.spoken))
-    return language == other and Levenshtein.normalized_distance(*sounds) > _UNLIKE
 
 
 def _form(keyword: str, spoken: str, language: str) -> KeywordForm:

@@ -8,9 +8,9 @@ from kowairo.commands.keyword_acceptance import accepted
 from kowairo.commands.keyword_candidates import CandidateFinder
 from kowairo.commands.keyword_hearing import KeywordRecognizer
 from kowairo.commands.keyword_history import Spotted
-from kowairo.commands.keyword_list import KeywordForm, keyword_forms, sounding, unlike_its_reading
+from kowairo.commands.keyword_list import KeywordForm, keyword_forms, sounding
 from kowairo.commands.list_files import ListFile
-from kowairo.commands.lists import read_list
+from kowairo.commands.lists import doubtful_readings, read_list
 from kowairo.config import Settings
 from kowairo.errors import KowairoError
 from kowairo.interfaces import FRAME, RATE, Recognizer
@@ -37,12 +37,7 @@ class KeywordSpotter:
                 "put each keyword alone on its line, without punctuation"
             )
         forms = keyword_forms(entries, settings.languages)
-        self.notices = [
-            f"{file.name}: {entry.text!r} is listened for as {entry.spoken!r}; "
-            "if these are two keywords, put each on its own line"
-            for entry in entries
-            if unlike_its_reading(entry, settings.languages)
-        ]
+        self.notices = doubtful_readings(entries, settings.languages)
         """What the user should be told about the list."""
         if silent := next((form for form in forms if not _readable(form)), None):
             raise KowairoError(

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
@@ -19,9 +20,19 @@ LONGEST_ENTRY = 200
 _LONGEST_LINE = 5000
 """A line may hold a reading and other columns besides its entry."""
 
-_HEADINGS = re.compile(r"(phrase|command|word|term|name|text)s?|フレーズ|コマンド|単語|語句|表記")
-_READINGS = re.compile(r"readings?|pronunciation|kana|yomi|読み(方|仮名)?|よみ(がな)?|ふりがな")
-_OTHER_HEADINGS = re.compile(r"no\.?|id|number|notes?|memo|comments?|番号|備考|メモ")
+_HEADINGS = re.compile(
+    r"(phrase|command|(key)?word|term|name|text)s?"
+    r"|フレーズ|コマンド|キーワード|単語|語句|用語|表記|名前|氏名|名称"
+)
+_READINGS = re.compile(
+    r"readings?|pronunciation|kana|yomi|furigana"
+    r"|読み(方|仮名)?|よみ(がな)?|ヨミ(ガナ)?|ふりがな|フリガナ"
+)
+_OTHER_HEADINGS = re.compile(
+    r"no\.?|id|number|(note|comment|action|description|intent|meaning)s?|memo|category|type"
+    r"|番号|備考|メモ|動作|説明|意味|内容|分類"
+)
+_UNLIKE = 0.6  # A reading that differs from its entry in this share of the sounds is another word.
 _TEMPLATE = re.compile(r"\{.*\}|\[(?!\d+\]).*\]|<.*>|\(.*\|.*\)|^intents:")
 _KANA = r"[ぁ-ゖァ-ヶー][ぁ-ゖァ-ヶー・、。!? ]*"
 _APPENDED = re.compile(rf"(.+?)(?: ?\(({_KANA})\)| ({_KANA}))")
@@ -56,6 +67,22 @@ def read_list(file: ListFile | None, languages: Sequence[str], *, phrases: bool)
     if not entries:
         raise KowairoError(f"{path} lists nothing; write one entry a line")
     return list(dict.fromkeys(entries))
+
+
+def doubtful_readings(entries: Sequence[Entry], languages: Sequence[str]) -> list[str]:
+    """A notice if lines such as "yes,no" may have been meant as two entries."""
+
+    def unlike(entry: Entry) -> bool:
+        language, other = (written_language(one, languages) for one in (entry.text, entry.spoken))
+        sounds = map(pronouncer(language).of, (entry.text, entry.spoken))
+        return language == other and Levenshtein.normalized_distance(*sounds) > _UNLIKE
+
+    found = (entry for entry in entries if entry.spoken != entry.text and unlike(entry))
+    return [
+        f"{entry.text!r} is listened for as {entry.spoken!r}, since a second column is a reading; "
+        "if these are two entries, put each on its own line"
+        for entry in islice(found, 1)
+    ]
 
 
 def _below_header(rows: list[tuple[int, str]]) -> tuple[list[tuple[int, str]], _Columns | None]:

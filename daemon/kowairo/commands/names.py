@@ -152,7 +152,8 @@ class NameSpeller:
 
 def _only_capitalised(written: str, term: str) -> bool:
     """Whether `written` may be the ordinary word that a name comes from, as will is for Will."""
-    return written == term.lower() != term and (term.istitle() or len(term) <= 3)
+    plain = written != term and written in (term.lower(), term.title())  # It may begin a sentence.
+    return plain and (term.istitle() or len(term) <= 3)
 
 
 def _untitled(word: str, reading: str) -> _Words:
