@@ -50,7 +50,8 @@ class WakeName:
     ) -> Wording | None:
         """`text` with the name among its trimmings, or None if the name was not said."""
         calls = sorted(self._calls(text, language), key=lambda call: call.distance)
-        if calls and calls[0].distance and (phones := heard_phones(decoder, language)):
+        read = not all(map(str.isascii, self._names))  # A Latin name's phones are only a guess.
+        if read and calls and calls[0].distance and (phones := heard_phones(decoder, language)):
             texts = text, *(call.mended for call in calls)
             own, *fits = phones.fits(list(map(pronouncer(language).of, texts)))
             calls = list(compress(calls, (fit > own - _PHONES_SLACK for fit in fits)))
