@@ -74,8 +74,14 @@ def doubtful_readings(entries: Sequence[Entry], languages: Sequence[str]) -> lis
 
     def unlike(entry: Entry) -> bool:
         language, other = (written_language(one, languages) for one in (entry.text, entry.spoken))
-        sounds = map(pronouncer(language).of, (entry.text, entry.spoken))
-        return language == other and Levenshtein.normalized_distance(*sounds) > _UNLIKE
+        if language != other:
+            return False
+        # Every entry of a long list may come here, so kana are not analysed and the rest quickly.
+        sounds = pronouncer(language)
+        is_kana = sounds.japanese and re.fullmatch(_KANA, entry.spoken)
+        given = entry.spoken if is_kana else sounds.reading(entry.spoken)
+        both = map(sounds.of_reading, (sounds.reading(entry.text, quickly=True), given))
+        return Levenshtein.normalized_distance(*both) > _UNLIKE
 
     found = (entry for entry in entries if entry.spoken != entry.text and unlike(entry))
     return [
