@@ -50,7 +50,8 @@ class Joiner:
             return None
         key = tuple(event.get(name) for name in ("run", "file", "channel", "utterance"))
         block, bit = divmod(key[-1] or 0, _BLOCK)
-        if self._given[(*key[:-1], block)] >> bit & 1:  # Saved files may overlap.
+        place = (*key[:-1], block)
+        if self._given[place] >> bit & 1:  # Saved files may overlap.
             return None
         row = self._recent.setdefault(key, dict(_BLANK))
         if len(self._recent) > _REMEMBERED:
@@ -59,7 +60,7 @@ class Joiner:
         row.update({renamed.get(name, name): value for name, value in event.items()})
         if kind not in _LAST:
             return None
-        self._given[(*key[:-1], block)] |= 1 << bit
+        self._given[place] |= 1 << bit
         return self._recent.pop(key)
 
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from kowairo.speakers.adapted_speakers import AdaptedSpeakers
 
 
-_ALIKE_ODDS = 10.0  # No two development speakers came this near, and one person always nearer.
+_ALIKE_ODDS = 10.0  # Two development speakers stayed under 7, and one person in quiet over 15.
 
 
 def emotion_fingerprint(settings: Settings) -> str:
@@ -79,11 +79,12 @@ class EnrolledSpeakers:
 
     def _tell_of_doubles(self, settings: Settings) -> None:
         voices = {one.name: merged(one.prints) for one in self.known if one.prints}
+        calibration = printer_calibration(settings)
         self.notices += [
             f"{first} and {second} have nearly the same voice, so neither will often be named; "
             "if they are one person, delete one profile"
             for first, second in combinations(voices, 2)
-            if log_odds(voices[first], voices[second], printer_calibration(settings)) > _ALIKE_ODDS
+            if log_odds(voices[first], voices[second], calibration) > _ALIKE_ODDS
         ]
 
     def _add(self, name: str, profile: Profile, printer: str, embedder: str, model: str) -> None:

@@ -21,7 +21,7 @@ from kowairo.config import Settings
 from kowairo.interfaces import load_plugin
 from kowairo.language.pronunciation import letters
 from kowairo.training.corpora.manifest import outside_test_split
-from kowairo.training.corpora.rooms import in_room
+from kowairo.training.corpora.rooms import in_room, training_rooms
 
 Judged = tuple[dict[str, float], float]
 """A transcript's signs, and the share of its characters that were right."""
@@ -34,7 +34,7 @@ _SNR_DB = (0, 20)
 
 def transcribed(corpora: Path, size: str) -> Iterator[Judged]:
     """Clips from outside the test splits, every other one in a noisy room."""
-    random, rooms = np.random.default_rng(0), outside_test_split(corpora / "rooms")
+    random, rooms = np.random.default_rng(0), training_rooms(corpora)
     detector = load_plugin("detectors", "silero")()
     for corpus, count in _CLIPS.items():
         clips = outside_test_split(corpora / corpus)
@@ -44,7 +44,7 @@ def transcribed(corpora: Path, size: str) -> Iterator[Judged]:
             samples, truth = read_audio(clips[chosen].path), letters(clips[chosen].text)
             if n % 2:
                 noise, snr_db = corpora / "noise" / _NOISES[n % 3], random.uniform(*_SNR_DB)
-                samples = in_room(samples, rooms[n // 2 % len(rooms)].path, noise, snr_db, seed=n)
+                samples = in_room(samples, rooms[n // 2 % len(rooms)], noise, snr_db, seed=n)
             span = whole_utterance(samples, detector, settings).samples
             text, signs = whisper.confidence_signs(span)
             if signs and not any(map(str.isdigit, text)):  # The references spell numbers out.

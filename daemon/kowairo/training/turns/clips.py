@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from kowairo.training.corpora.manifest import Clip, read_manifest
+from kowairo.training.corpora.manifest import Clip, outside_test_split
 
 
 def training_clips(
@@ -13,7 +13,7 @@ def training_clips(
     """Up to `count` clips of a corpus in the given languages, never from `test` or `without`."""
     clips = [
         clip
-        for clip in read_manifest(corpora / name / "manifest.tsv")
-        if clip.value("split") not in ("test", without) and clip.language in languages.split()
+        for clip in outside_test_split(corpora / name)
+        if clip.value("split") != without and clip.language in languages.split()
     ]
     return [clips[index] for index in np.random.default_rng(0).permutation(len(clips))[:count]]
